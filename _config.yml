@@ -27,6 +27,8 @@ sphinx:
     default_role: literal
     napoleon_use_ivar: true
     myst_heading_anchors: 2
+    nb_code_prompt_show: Code
+    nb_code_prompt_hide: Code
     nb_execution_raise_on_error: true
     nb_render_markdown_format: myst
     smartquotes: false
