@@ -38,7 +38,7 @@ def converged(n_resamples: int) -> Iterator[dict[str, object]]:
         network = load_network("humannet", cohort)
         kept = nbs.eligible(cohort, network, load_panel(panel, cohort))
         run = (nbs.on_network(kept, network).matrix, network.adjacency, k, n_resamples)
-        method = (0.7, 200.0, 11, 0.8, 1.0, "hofree", 1e-4, 1000 if panel == "full" else 400)
+        method = (nbs.ZHONG, "hofree", 1000 if panel == "full" else 400, 1e-4)
         plain = [consensus(plain_labels(*run, seed, *method), k) for seed in (0, 1)]
         fast = [nbs.stratify(kept, network, k, n_resamples, seed).consensus for seed in (0, 1)]
         ari = np.array([[adjusted_rand_score(a.labels, b.labels) for b in plain] for a in fast])

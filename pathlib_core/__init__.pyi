@@ -19,10 +19,10 @@ from .solvers.pathway_fit import PathwayFit as PathwayFit
 from .solvers.published.settings import PublishedSettings as PublishedSettings
 from .solvers.stratification.classify import classify as classify
 from .solvers.stratification.classify import settle as settle
-from .solvers.stratification.nbs import Settings as Settings
 from .solvers.stratification.nbs import Stratification as Stratification
 from .solvers.stratification.nbs import eligible as eligible
 from .solvers.stratification.nbs import stratify as stratify
+from .solvers.stratification.settings import Settings as Settings
 from .stats.pathways.assessment import assess as assess
 from .stats.pathways.permutation import PermutationTest as PermutationTest
 from .stats.pathways.permutation import permutation_test as permutation_test

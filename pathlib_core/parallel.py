@@ -1,5 +1,6 @@
 """Long work in pieces: through joblib, with a progress bar."""
 
+import threading
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -10,8 +11,12 @@ R = TypeVar("R")
 
 
 def progress(items: Iterable[R], description: str, total: int | None = None) -> Iterable[R]:
-    """A progress bar that appears only once the work has proved to be long."""
-    return tqdm(items, desc=description, total=total, delay=2, mininterval=1, leave=False)
+    """A progress bar that appears only once the work has proved to be long.
+
+    A worker shows none, since the work that it is a piece of has one.
+    """
+    in_worker = threading.current_thread() is not threading.main_thread()
+    return tqdm(items, description, total, leave=False, mininterval=1, delay=2, disable=in_worker)
 
 
 def run_all(

@@ -30,6 +30,8 @@ class Vocabulary:
 
     def lookup(self, name: str) -> str | None:
         """The approved symbol, if there is just one. In `TP53|7157` the id backs the symbol up."""
+        if self.approved.get(name) == name:  # most are, and a cohort has some 20,000
+            return name
         found = (self.approved.get(_key(part)) for part in name.split("|")[:2])
         return next(filter(None, found), None)
 

@@ -94,7 +94,7 @@ def number_by_size(labels: np.ndarray) -> np.ndarray:
 
 
 def _distances(matrix: np.ndarray) -> np.ndarray:
-    return 1 - squareform(matrix, checks=False).astype(np.float64)
+    return np.subtract(1, squareform(matrix, checks=False), dtype=np.float64)
 
 
 def _packed(bits: np.ndarray) -> np.ndarray:

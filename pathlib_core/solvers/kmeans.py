@@ -7,7 +7,9 @@ from numba import njit
 
 from pathlib_core.cache import cached
 from pathlib_core.parallel import run_all
+from pathlib_core.solvers import lanes
 from pathlib_core.solvers.consensus import LEFT_OUT, Consensus, consensus, subsamples
+from pathlib_core.solvers.lanes import LANES, kernel, load, maximum, store
 
 _MAX_ITERATIONS = 30
 
@@ -18,7 +20,11 @@ def cluster(
 ) -> dict[int, Consensus]:
     """The consensus of k-means on resamples of 80% of the patients, for each K."""
     drawn, chances = _randomness(len(levels), max(ks), n_resamples, seed)
-    return {k: consensus(draws(levels, drawn, chances[:k]), k) for k in ks}
+
+    def merged(k: int) -> Consensus:
+        return consensus(draws(levels, drawn, chances[:k]), k)
+
+    return dict(zip(ks, run_all(merged, [(k,) for k in ks], "Each K"), strict=True))
 
 
 @cached
@@ -40,7 +46,10 @@ def draws(levels: np.ndarray, drawn: np.ndarray, chances: np.ndarray) -> np.ndar
     `chances` is K x resamples, uniform from 0 to 1, and picks the starting centres.
     """
     points = np.ascontiguousarray(levels - levels.mean(axis=0), np.float32)
-    return _draws(points, np.ascontiguousarray(points.T), drawn, chances)
+    padded = np.pad(points, [(0, -len(points) % LANES), (0, 0)])
+    blocks = lanes.zeros(len(padded) // LANES, points.shape[1])
+    blocks[:] = padded.reshape(len(blocks), LANES, -1).mT
+    return _draws(points, blocks, drawn, chances)
 
 
 def _randomness(n: int, k: int, n_resamples: int, seed: int) -> tuple[np.ndarray, np.ndarray]:
@@ -51,19 +60,22 @@ def _randomness(n: int, k: int, n_resamples: int, seed: int) -> tuple[np.ndarray
 
 @njit(cache=True, nogil=True)
 def _draws(
-    points: np.ndarray, by_gene: np.ndarray, drawn: np.ndarray, chances: np.ndarray
+    points: np.ndarray, blocks: np.ndarray, drawn: np.ndarray, chances: np.ndarray
 ) -> np.ndarray:
-    """Distances are taken to all patients, drawn or not: one product beats gathering them."""
+    """`blocks` is `points` again, with a patient in each lane.
+
+    Distances are taken to all patients, drawn or not: one product beats gathering them.
+    """
     (n, n_genes), k = points.shape, len(chances)
     lengths = (points * points).sum(axis=1)
     result = np.empty(drawn.shape, np.int16)
     centres, sums = np.empty((k, n_genes), np.float32), np.empty((k, n_genes), np.float32)
-    products, sizes = np.empty((k, n), np.float32), np.empty(k, np.float32)
+    products, sizes = np.empty((k, len(blocks) * LANES), np.float32), np.empty(k, np.float32)
     labels, nearest = np.empty(n, np.int32), np.empty(n, np.int32)
     best = np.empty(n, np.float32)
     for resample in range(len(drawn)):
         here = drawn[resample]
-        _start(points, by_gene, lengths, here, chances[:, resample], centres, products)
+        _start(points, blocks, lengths, here, chances[:, resample], centres, products)
         labels[:], sums[:], sizes[:] = LEFT_OUT, 0, 0
         for _ in range(_MAX_ITERATIONS):
             _assign(centres, products, here, best, nearest)
@@ -73,15 +85,27 @@ def _draws(
                 if sizes[c]:
                     for gene in range(n_genes):
                         centres[c, gene] = sums[c, gene] / sizes[c]
-            np.dot(centres, by_gene, products)
+            _multiply(centres, blocks, products)
         result[resample] = labels
     return result
+
+
+@kernel
+def _multiply(centres: np.ndarray, blocks: np.ndarray, products: np.ndarray) -> None:
+    """Each centre's inner product with each patient. For so few rows BLAS is far slower."""
+    n_blocks, n_genes, _ = blocks.shape
+    for block in range(n_blocks):
+        for c in range(len(centres)):
+            total = maximum(0, 0)
+            for gene in range(n_genes):
+                total = total + centres[c, gene] * load(blocks, block * n_genes + gene)
+            store(products, c * n_blocks + block, total)
 
 
 @njit(cache=True, nogil=True, fastmath=True)
 def _start(
     points: np.ndarray,
-    by_gene: np.ndarray,
+    blocks: np.ndarray,
     lengths: np.ndarray,
     here: np.ndarray,
     chances: np.ndarray,
@@ -100,7 +124,7 @@ def _start(
             pick += 1
         centres[c] = points[pick]
         row, own = products[c], lengths[pick]
-        np.dot(centres[c], by_gene, row)
+        _multiply(centres[c : c + 1], blocks, products[c : c + 1])
         for i in range(len(weights)):
             distance = max(lengths[i] + own - row[i] - row[i], np.float32(0))
             weights[i] = min(weights[i], distance) if c else weights[i] * distance

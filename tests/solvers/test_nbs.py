@@ -7,6 +7,7 @@ import pytest
 from joblib import parallel_config
 from sklearn.metrics import adjusted_rand_score
 
+from pathlib_core.cache import fingerprint
 from pathlib_core.data.cohort import Cohort
 from pathlib_core.data.gene_sets import Panel
 from pathlib_core.data.network import Network
@@ -43,8 +44,13 @@ def test_the_network_groups_patients_who_share_no_gene():
     assert adjusted_rand_score(bare.subtypes, truth) < 0.2
 
 
+def test_equal_settings_are_one_key_in_the_cache():
+    typed = nbs.Settings(strength=200, gene_fraction=1, n_neighbours=np.int64(11))
+    assert fingerprint(typed) == fingerprint(nbs.ZHONG) != fingerprint(nbs.Settings(strength=2))
+
+
 def test_the_number_of_workers_changes_nothing(monkeypatch):
-    run = (COHORT.matrix, NETWORK.adjacency, 4, 400, 3, 0.7, 200.0, 11, 0.8, 1.0)
+    run = (COHORT.matrix, NETWORK.adjacency, 4, 400, 3, nbs.ZHONG)
     with parallel_config(backend="sequential"):
         alone = nbs_resampling.resampled_labels.__wrapped__(*run)
     monkeypatch.setattr(nbs_resampling, "effective_n_jobs", lambda _: 3)

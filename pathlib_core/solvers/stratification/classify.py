@@ -8,7 +8,7 @@ include the patient, which put them in their subtype. Halves, because the fit to
 the cohort's about as far as the cohort's strays from that of the population.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -24,6 +24,7 @@ from pathlib_core.data.subtype_model import SubtypeModel, contrast
 from pathlib_core.errors import InputError, examples
 from pathlib_core.solvers.consensus import LEFT_OUT, consensus
 from pathlib_core.solvers.stratification import nbs, refits
+from pathlib_core.solvers.stratification.nbs_resampling import cohort_profiles
 from pathlib_core.solvers.stratification.outliers import OUTLIER, without_outliers
 
 N_REFITS = 64
@@ -86,16 +87,18 @@ def settle(
     if labels.max() < 2:
         return Subtypes(_table(cohort.patients, labels, np.nan), None)
     placed = nbs.on_network(cohort, network)
-    method = settings.alpha, settings.strength, settings.n_neighbours, 0.5
-    run = placed.matrix, network.adjacency, fit.k, N_REFITS, seed
-    reference, patterns, draws = refits.refit(*run, *method)
+    profiles = cohort_profiles(placed.matrix, network.adjacency, settings.alpha)
+    halves = replace(settings, patient_fraction=0.5)
+    reference, patterns, draws = refits.refit(
+        profiles, network.adjacency, fit.k, N_REFITS, seed, halves
+    )
     used = network.genes.isin(placed.assayed_in_all())
     if panel is not None and panel.genes is not None:
         used &= network.genes.isin(panel.genes)
     members = labels == np.arange(labels.max() + 1)[:, None]
     model = SubtypeModel(
         network=network,
-        alpha=float(settings.alpha),
+        alpha=settings.alpha,
         used=used,
         min_mutations=int(min(placed.burden.min(), nbs.MIN_EXOME_MUTATIONS)),
         reference=reference,

@@ -7,11 +7,13 @@ from scipy.spatial.distance import squareform
 from pathlib_core.cache import cached
 from pathlib_core.parallel import run_all
 from pathlib_core.solvers.consensus import consensus
-from pathlib_core.solvers.stratification.lanes import LANES
+from pathlib_core.solvers.lanes import LANES
+from pathlib_core.solvers.stratification.nbs_resampling import resampled_factors
 from pathlib_core.solvers.stratification.neighbours import nearest_neighbours
-from pathlib_core.solvers.stratification.nmf_fast import draw, factorise, labels_of
+from pathlib_core.solvers.stratification.nmf_fast import labels_of
 from pathlib_core.solvers.stratification.outliers import least_size, without_outliers
 from pathlib_core.solvers.stratification.profiles import Profiles, smoothed_profiles
+from pathlib_core.solvers.stratification.settings import Settings
 
 SCORES = ("separation", "stability", "cophenetic", "pac", "n_subtypes")
 #: One batch of the solver, which costs the same as a single resample.
@@ -24,19 +26,16 @@ def cluster_scores(
     adjacency: sparse.csr_array,
     ks: tuple[int, ...],
     seed: int,
-    alpha: float,
-    strength: float,
-    n_neighbours: int,
-    patient_fraction: float,
+    settings: Settings,
 ) -> np.ndarray:
     """A row for each K and a column for each of `SCORES`."""
-    graph = nearest_neighbours(adjacency, n_neighbours)
-    profiles = smoothed_profiles(mutations, adjacency, alpha)
+    graph = nearest_neighbours(adjacency, settings.n_neighbours)
+    profiles = smoothed_profiles(mutations, adjacency, settings.alpha)
     products, n = _inner_products(profiles), mutations.shape[0]
 
     def score(k: int) -> tuple[float, ...]:
-        resamples = (draw(number, n, patient_fraction, k, seed) for number in range(N_RESAMPLES))
-        draws = labels_of(factorise(profiles, graph, k, strength, resamples), n)
+        factors = resampled_factors(profiles, graph, k, range(N_RESAMPLES), seed, settings)
+        draws = labels_of(factors, n)
         merged = consensus(draws, k)
         return (
             float(np.mean([separation(products, labels, k) for labels in draws])),

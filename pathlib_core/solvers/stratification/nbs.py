@@ -9,7 +9,6 @@ Its steps can be called one by one: `smoothing`, `neighbours`, `profiles` and `n
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -18,57 +17,24 @@ from scipy import sparse
 from pathlib_core.data.cohort import Cohort
 from pathlib_core.data.gene_sets import Panel
 from pathlib_core.data.network import Network
-from pathlib_core.errors import InputError, check_number, examples, unknown
+from pathlib_core.errors import InputError, check_number, examples
 from pathlib_core.solvers.consensus import Consensus, consensus
 from pathlib_core.solvers.stratification import smoothing
 from pathlib_core.solvers.stratification.nbs_resampling import resampled_labels
 from pathlib_core.solvers.stratification.nmf_plain import plain_labels
 from pathlib_core.solvers.stratification.profiles import distinct_rows
+from pathlib_core.solvers.stratification.settings import ZHONG, Settings
 
 #: Zhong et al. keep patients with this many mutated genes in the exome, or with one on a panel.
 MIN_EXOME_MUTATIONS = 6
 MIN_PATIENTS = 10
 MAX_K = 30
 
-Updates = Literal["hofree", "pynbs", "cai"]
 # The plain updates: whose they are, and how many iterations they run.
 _PLAIN = {"pynbs": ("hofree", 250), "cai": ("cai", 100)}
 # Their exact solve for H doubles in cost with each K.
 _MAX_PLAIN_K = 8
 
-
-@dataclass(frozen=True)
-class Settings:
-    """The method's constants. The defaults are those of Zhong et al.
-
-    Attributes:
-        alpha: α, the share of a gene's signal that moves on to its neighbours at each step.
-        strength: λ, the weight of the network in the factorisation.
-        n_neighbours: k of the nearest-neighbour graph, the gene itself included.
-        gene_fraction: The share of genes whose mutations a resample sees. Below 1, each resample
-            is smoothed and factorised alone, which takes some 30 times as long.
-        updates: "hofree" runs Hofree's updates to convergence. The others are slow, and for
-            comparison: "pynbs" stops them after 250 plain iterations, and "cai" runs Cai's.
-    """
-
-    alpha: float = 0.7
-    strength: float = 200.0
-    n_neighbours: int = 11
-    patient_fraction: float = 0.8
-    gene_fraction: float = 1.0
-    updates: Updates = "hofree"
-
-    def __post_init__(self) -> None:
-        check_number("alpha", self.alpha, 0, 0.99)
-        check_number("strength (λ)", self.strength, 0, 1e9)
-        check_number("n_neighbours", self.n_neighbours, 1, 1000, whole=True)
-        check_number("patient_fraction", self.patient_fraction, 0.5, 1)
-        check_number("gene_fraction", self.gene_fraction, 0.5, 1)
-        if self.updates not in get_args(Updates):
-            raise unknown("kind of updates", self.updates, get_args(Updates))
-
-
-ZHONG = Settings()
 #: pyNBS also keeps only patients with more than 10 mutated genes, and draws 100 resamples.
 PYNBS = Settings(gene_fraction=0.8, updates="pynbs")
 
@@ -186,16 +152,12 @@ def stratify(
     check_number("seed", seed, 0, whole=True)
     mutations = on_network(cohort, network).matrix
     check_clusterable(mutations, k)
-    # Plain numbers, so that 200 and 200.0 are one cache key.
-    run = (mutations, network.adjacency, int(k), int(n_resamples), int(seed))
-    method = (float(settings.alpha), float(settings.strength), int(settings.n_neighbours))
-    fractions = (float(settings.patient_fraction), float(settings.gene_fraction))
+    run = (mutations, network.adjacency, int(k), int(n_resamples), int(seed), settings)
     if settings.updates in _PLAIN:
         check_number(f"With updates {settings.updates!r}, k", k, 2, _MAX_PLAIN_K, whole=True)
-        rule, n_iterations = _PLAIN[settings.updates]
-        draws = plain_labels(*run, *method, *fractions, rule, 0.0, n_iterations)
+        draws = plain_labels(*run, *_PLAIN[settings.updates])
     else:
-        draws = resampled_labels(*run, *method, *fractions)
+        draws = resampled_labels(*run)
     return Stratification(cohort.patients, k, draws, consensus(draws, k))
 
 

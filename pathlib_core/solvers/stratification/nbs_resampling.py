@@ -3,7 +3,7 @@
 Arrays in and out, so that nothing but the solver's own code invalidates a cached result.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from joblib import effective_n_jobs
@@ -11,17 +11,32 @@ from scipy import sparse
 
 from pathlib_core.cache import cached
 from pathlib_core.parallel import run_all
-from pathlib_core.solvers.stratification.lanes import LANES
+from pathlib_core.solvers.lanes import LANES
 from pathlib_core.solvers.stratification.neighbours import nearest_neighbours
-from pathlib_core.solvers.stratification.nmf_fast import draw, factorise, labels_of
+from pathlib_core.solvers.stratification.nmf_fast import Factors, draw, factorise, labels_of
 from pathlib_core.solvers.stratification.profiles import Profiles, smoothed_profiles
+from pathlib_core.solvers.stratification.settings import Settings
 
 # Lanes idle while the last resamples of a task finish, so a task is at least this long.
 _LEAST_PER_TASK = 4 * LANES
 _MOST_PER_TASK = 16 * LANES
 
-# Shared by the runs for each K.
-_smoothed_profiles = cached(smoothed_profiles)
+#: A cohort's profiles, shared by its runs at each K and by its refits.
+cohort_profiles = cached(smoothed_profiles)
+
+
+def resampled_factors(
+    profiles: Profiles,
+    graph: sparse.csr_array,
+    k: int,
+    numbers: Iterable[int],
+    seed: int,
+    settings: Settings,
+) -> Iterator[Factors]:
+    """The factors of the resamples that have these numbers."""
+    n_patients = len(profiles.row_of)
+    resamples = (draw(number, n_patients, settings.patient_fraction, k, seed) for number in numbers)
+    return factorise(profiles, graph, k, settings.strength, resamples)
 
 
 @cached
@@ -31,30 +46,23 @@ def resampled_labels(
     k: int,
     n_resamples: int,
     seed: int,
-    alpha: float,
-    strength: float,
-    n_neighbours: int,
-    patient_fraction: float,
-    gene_fraction: float,
+    settings: Settings,
 ) -> np.ndarray:
     """Resamples x patients: a cluster from 0, or -1 for a patient who is not in the resample."""
-    graph = nearest_neighbours(adjacency, n_neighbours)
+    graph = nearest_neighbours(adjacency, settings.n_neighbours)
 
     def cluster(profiles: Profiles, numbers: Iterable[int]) -> np.ndarray:
-        n_patients = len(profiles.row_of)
-        resamples = (draw(number, n_patients, patient_fraction, k, seed) for number in numbers)
-        return labels_of(factorise(profiles, graph, k, strength, resamples), n_patients)
+        factors = resampled_factors(profiles, graph, k, numbers, seed, settings)
+        return labels_of(factors, len(profiles.row_of))
 
     def cluster_alone(visible: sparse.csr_array, numbers: Iterable[int]) -> np.ndarray:
-        return cluster(smoothed_profiles(visible, adjacency, alpha), numbers)
+        return cluster(smoothed_profiles(visible, adjacency, settings.alpha), numbers)
 
-    if gene_fraction < 1:
-        return with_genes_resampled(cluster_alone, mutations, k, n_resamples, seed, gene_fraction)
-    profiles = _smoothed_profiles(mutations, adjacency, alpha)
+    if (share := settings.gene_fraction) < 1:
+        return with_genes_resampled(cluster_alone, mutations, k, n_resamples, seed, share)
+    profiles = cohort_profiles(mutations, adjacency, settings.alpha)
     n_tasks = min(effective_n_jobs(-1), n_resamples // _LEAST_PER_TASK)
     n_tasks = max(n_tasks, -(-n_resamples // _MOST_PER_TASK))
-    if n_tasks == 1:  # as in each cell of a grid, which has its own progress bar
-        return cluster(profiles, range(n_resamples))
     tasks = [(profiles, numbers) for numbers in np.array_split(np.arange(n_resamples), n_tasks)]
     return np.vstack(run_all(cluster, tasks, f"Resamples, K = {k}"))
 

@@ -5,8 +5,8 @@ from scipy import sparse
 
 from pathlib_core.cache import cached
 from pathlib_core.parallel import run_all
-from pathlib_core.solvers.stratification import lanes
-from pathlib_core.solvers.stratification.lanes import LANES, Rows, dot, kernel, load, maximum, store
+from pathlib_core.solvers import lanes
+from pathlib_core.solvers.lanes import LANES, Rows, dot, kernel, load, maximum, store
 
 # Added to the Laplacian's diagonal so that it has an inverse (Vandin et al. 2011).
 _LEAK = 0.01

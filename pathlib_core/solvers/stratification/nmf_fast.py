@@ -14,8 +14,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from pathlib_core.solvers.stratification import lanes
-from pathlib_core.solvers.stratification.lanes import LANES
+from pathlib_core.solvers import lanes
+from pathlib_core.solvers.lanes import LANES
 from pathlib_core.solvers.stratification.nmf_kernels import (
     add_product,
     gram,

@@ -6,7 +6,7 @@ K x genes x lanes, `h` is K x profiles x lanes, and Gram matrices are K x K x la
 
 import numpy as np
 
-from pathlib_core.solvers.stratification.lanes import (
+from pathlib_core.solvers.lanes import (
     Rows,
     dot,
     kernel,

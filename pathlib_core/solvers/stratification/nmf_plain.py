@@ -16,6 +16,7 @@ from pathlib_core.solvers.stratification.nbs_resampling import with_genes_resamp
 from pathlib_core.solvers.stratification.neighbours import nearest_neighbours
 from pathlib_core.solvers.stratification.nmf_fast import Factors, Resample, draw, labels_of
 from pathlib_core.solvers.stratification.nmf_kernels import EPS
+from pathlib_core.solvers.stratification.settings import Settings
 from pathlib_core.solvers.stratification.smoothing import smooth
 
 Steps = Iterator[tuple[np.ndarray, np.ndarray]]
@@ -86,27 +87,23 @@ def plain_labels(
     k: int,
     n_resamples: int,
     seed: int,
-    alpha: float,
-    strength: float,
-    n_neighbours: int,
-    patient_fraction: float,
-    gene_fraction: float,
+    settings: Settings,
     updates: str,
-    tolerance: float,
     max_iterations: int,
+    tolerance: float = 0.0,
 ) -> np.ndarray:
     """What `nbs_resampling.resampled_labels` gives for the same resamples, by these updates."""
     rule = {"hofree": hofree, "cai": cai}[updates]
-    graph = nearest_neighbours(adjacency, n_neighbours)
+    graph, strength = nearest_neighbours(adjacency, settings.n_neighbours), settings.strength
 
     def cluster(visible: sparse.csr_array, numbers: Iterable[int]) -> np.ndarray:
-        smoothed = smooth(visible, adjacency, alpha)
-        resamples = [draw(number, len(smoothed), patient_fraction, k, seed) for number in numbers]
+        smoothed, n = smooth(visible, adjacency, settings.alpha), visible.shape[0]
+        resamples = [draw(number, n, settings.patient_fraction, k, seed) for number in numbers]
         factors = factorise(rule, smoothed, graph, strength, resamples, tolerance, max_iterations)
-        return labels_of(factors, len(smoothed))
+        return labels_of(factors, n)
 
-    if gene_fraction < 1:
-        return with_genes_resampled(cluster, mutations, k, n_resamples, seed, gene_fraction)
+    if (share := settings.gene_fraction) < 1:
+        return with_genes_resampled(cluster, mutations, k, n_resamples, seed, share)
     return cluster(mutations, range(n_resamples))
 
 

@@ -5,7 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from pathlib_core.solvers.stratification.smoothing import smooth
+from pathlib_core.solvers.stratification.smoothing import (
+    propagate,
+    quantile_normalise,
+    quantile_reference,
+)
 
 _RANK, _POWER_STEPS = 6, 6
 # The peaks are as many entries as leave out only this share of the variance, within two bounds.
@@ -22,12 +26,14 @@ class Profiles:
 
     Attributes:
         row_of: Each patient's row.
+        reference: The distribution that every row was given, which a new patient needs too.
     """
 
     peaks: sparse.csr_array
     loadings: np.ndarray
     background: np.ndarray
     row_of: np.ndarray
+    reference: np.ndarray
 
 
 def distinct_rows(mutations: sparse.csr_array) -> np.ndarray:
@@ -45,10 +51,13 @@ def smoothed_profiles(
     """Propagate, quantile-normalise and compress, once for each distinct profile."""
     row_of = distinct_rows(mutations)
     _, first, counts = np.unique(row_of, return_index=True, return_counts=True)
-    return compress(smooth(mutations[first], adjacency, alpha, counts), row_of)
+    smoothed = propagate(mutations[first], adjacency, alpha)
+    reference = quantile_reference(smoothed, counts)
+    smoothed = quantile_normalise(smoothed, reference)
+    return Profiles(*_compress(smoothed), row_of, reference)
 
 
-def compress(matrix: np.ndarray, row_of: np.ndarray) -> Profiles:
+def _compress(matrix: np.ndarray) -> tuple[sparse.csr_array, np.ndarray, np.ndarray]:
     """Peaks, and a background that makes the sum exact along the matrix's main directions.
 
     W and H lie close to those directions, so Wᵀ F and F Hᵀ lose far less than F itself does.
@@ -73,7 +82,7 @@ def compress(matrix: np.ndarray, row_of: np.ndarray) -> Profiles:
 
     _, loadings, background = split(matrix - np.median(matrix, axis=0))
     peaks, loadings, background = split(matrix - _product(loadings, background))
-    return Profiles(sparse.csr_array(peaks), loadings, background, row_of)
+    return sparse.csr_array(peaks), loadings, background
 
 
 def _main_directions(matrix: np.ndarray, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

@@ -10,23 +10,24 @@ from scipy import sparse
 from scipy.optimize import linear_sum_assignment
 
 from pathlib_core.cache import cached
+from pathlib_core.solvers import lanes
 from pathlib_core.solvers.consensus import LEFT_OUT, consensus
-from pathlib_core.solvers.stratification import lanes
-from pathlib_core.solvers.stratification.lanes import LANES
+from pathlib_core.solvers.lanes import LANES
+from pathlib_core.solvers.stratification.nbs_resampling import resampled_factors
 from pathlib_core.solvers.stratification.neighbours import nearest_neighbours
-from pathlib_core.solvers.stratification.nmf_fast import draw, factorise, labels_of
+from pathlib_core.solvers.stratification.nmf_fast import labels_of
 from pathlib_core.solvers.stratification.nmf_kernels import update_h
 from pathlib_core.solvers.stratification.outliers import without_outliers
-from pathlib_core.solvers.stratification.profiles import compress, distinct_rows
+from pathlib_core.solvers.stratification.profiles import Profiles, distinct_rows, smoothed_profiles
+from pathlib_core.solvers.stratification.settings import Settings
 from pathlib_core.solvers.stratification.smoothing import (
+    by_blocks,
     propagate,
     quantile_normalise,
-    quantile_reference,
 )
 
 # A fixed number of rounds, so that a patient's result does not wait on another's.
 _ROUNDS = 25
-_PATIENTS_AT_ONCE = 8 * LANES
 
 
 class Refits(NamedTuple):
@@ -41,29 +42,22 @@ class Refits(NamedTuple):
 
 
 def refit(
-    mutations: sparse.csr_array,
+    profiles: Profiles,
     adjacency: sparse.csr_array,
     k: int,
     n_refits: int,
     seed: int,
-    alpha: float,
-    strength: float,
-    n_neighbours: int,
-    patient_fraction: float,
+    settings: Settings,
 ) -> Refits:
     """The resamples of `nbs.stratify`, with their patterns."""
-    row_of, n = distinct_rows(mutations), mutations.shape[0]
-    _, first, counts = np.unique(row_of, return_index=True, return_counts=True)
-    smoothed = propagate(mutations[first], adjacency, alpha)
-    reference = quantile_reference(smoothed, counts)
-    profiles = compress(quantile_normalise(smoothed, reference), row_of)
-    resamples = (draw(number, n, patient_fraction, k, seed) for number in range(n_refits))
-    graph = nearest_neighbours(adjacency, n_neighbours)
+    graph = nearest_neighbours(adjacency, settings.n_neighbours)
     factors = sorted(
-        factorise(profiles, graph, k, strength, resamples), key=lambda f: f.resample.number
+        resampled_factors(profiles, graph, k, range(n_refits), seed, settings),
+        key=lambda f: f.resample.number,
     )
     patterns = np.array([(f.w / f.w.max(axis=0)).T for f in factors], np.float16)
-    return Refits(reference.astype(np.float32), patterns, labels_of(factors, n))
+    draws = labels_of(factors, len(profiles.row_of))
+    return Refits(profiles.reference.astype(np.float32), patterns, draws)
 
 
 def place(
@@ -77,18 +71,19 @@ def place(
     w = patterns.astype(np.float32)
     w /= w.sum(axis=2, keepdims=True)
     ww = np.einsum("rkg,rjg->kjr", w, w)
+
+    def clusters(block: sparse.csr_array) -> np.ndarray:
+        profiles = quantile_normalise(propagate(block, adjacency, alpha), reference)
+        # One patient at a time: the rounding of a larger product depends on its other columns.
+        wf = np.empty((w.shape[1], len(profiles), len(w)), np.float32)
+        for patient, profile in enumerate(profiles):
+            wf[:, patient] = np.einsum("rkg,g->kr", w, profile)
+        batches = (slice(first, first + LANES) for first in range(0, len(w), LANES))
+        return np.hstack([_solve(ww[..., some], wf[..., some]).argmax(axis=0) for some in batches])
+
     row_of = distinct_rows(mutations)
     distinct = mutations[np.unique(row_of, return_index=True)[1]]
-    clusters = np.empty((len(w), distinct.shape[0]), np.int16)
-    for start in range(0, distinct.shape[0], _PATIENTS_AT_ONCE):
-        block = slice(start, start + _PATIENTS_AT_ONCE)
-        profiles = quantile_normalise(propagate(distinct[block], adjacency, alpha), reference)
-        # One patient at a time: the rounding of a larger product depends on its other columns.
-        wf = np.stack([np.einsum("rkg,g->kr", w, profile) for profile in profiles], axis=1)
-        for first in range(0, len(w), LANES):
-            some = slice(first, first + LANES)
-            clusters[some, block] = _solve(ww[..., some], wf[..., some]).argmax(axis=0).T
-    return clusters[:, row_of]
+    return by_blocks(clusters, distinct)[row_of].T.astype(np.int16)
 
 
 def _solve(ww: np.ndarray, wf: np.ndarray) -> np.ndarray:
@@ -139,16 +134,13 @@ def fold_subtypes(
     adjacency: sparse.csr_array,
     k: int,
     seed: int,
-    alpha: float,
-    strength: float,
-    n_neighbours: int,
-    patient_fraction: float,
+    settings: Settings,
 ) -> np.ndarray:
     """Every patient's subtype, when those `held_out` take no part in finding the subtypes."""
-    method = alpha, strength, n_neighbours, patient_fraction
-    reference, patterns, draws = refit(mutations[~held_out], adjacency, k, LANES, seed, *method)
+    profiles = smoothed_profiles(mutations[~held_out], adjacency, settings.alpha)
+    reference, patterns, draws = refit(profiles, adjacency, k, LANES, seed, settings)
     found = without_outliers(consensus(draws, k).labels, k)
-    clusters = place(mutations[held_out], adjacency, alpha, reference, patterns)
+    clusters = place(mutations[held_out], adjacency, settings.alpha, reference, patterns)
     subtypes = np.empty(len(held_out), int)
     subtypes[~held_out], subtypes[held_out] = found, assign(clusters, overlaps(draws, found, k))
     return subtypes

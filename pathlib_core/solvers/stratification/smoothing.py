@@ -1,26 +1,27 @@
 """Mutations spread over a network, then given the same distribution in every patient."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
-from pathlib_core.solvers.stratification import lanes
-from pathlib_core.solvers.stratification.lanes import LANES, Rows, dot, kernel, load, store
+from pathlib_core.parallel import run_all
+from pathlib_core.solvers import lanes
+from pathlib_core.solvers.lanes import LANES, Rows, dot, kernel, load, store
 
 # The share of a patient's mutations that may be in the wrong place when propagation stops.
 _TOLERANCE = 1e-6
+_PATIENTS_AT_ONCE = 4 * LANES
 
 
 def smooth(
-    mutations: sparse.csr_array,
-    adjacency: sparse.csr_array,
-    alpha: float = 0.7,
-    weights: np.ndarray | None = None,
+    mutations: sparse.csr_array, adjacency: sparse.csr_array, alpha: float = 0.7
 ) -> np.ndarray:
-    """Propagate, then normalise to the cohort's own reference. A row is `weights` patients."""
+    """Propagate, then normalise to the cohort's own reference."""
     smoothed = propagate(mutations, adjacency, alpha)
-    return quantile_normalise(smoothed, quantile_reference(smoothed, weights))
+    return quantile_normalise(smoothed, quantile_reference(smoothed))
 
 
 def propagate(
@@ -31,10 +32,21 @@ def propagate(
     A gene without neighbours keeps what it has. The number of steps depends on α alone, so a
     patient's result is the same in any batch.
     """
-    n_patients, n_genes = mutations.shape
     looped = adjacency + sparse.diags_array((adjacency.sum(axis=1) == 0).astype(float))
     walk = lanes.rows(looped @ sparse.diags_array(alpha / looped.sum(axis=0)))
     n_steps = math.ceil(math.log(_TOLERANCE, alpha)) if alpha > 0 else 0
+    return by_blocks(lambda block: _walk(block, walk, alpha, n_steps), mutations)
+
+
+def by_blocks(function: Callable[[Any], np.ndarray], patients: Any) -> np.ndarray:
+    """`function` of a matrix whose rows do not affect each other, a few rows to each worker."""
+    starts = range(0, max(patients.shape[0], 1), _PATIENTS_AT_ONCE)
+    tasks = [(patients[start : start + _PATIENTS_AT_ONCE],) for start in starts]
+    return np.vstack(run_all(function, tasks, "Smoothing", n_jobs=-1 if len(tasks) > 1 else 1))
+
+
+def _walk(mutations: sparse.csr_array, walk: Rows, alpha: float, n_steps: int) -> np.ndarray:
+    n_patients, n_genes = mutations.shape
     smoothed = np.empty((n_patients, n_genes), np.float32)
     restart, current, spare = lanes.zeros(3, n_genes)
     for first in range(0, n_patients, LANES):
@@ -62,6 +74,10 @@ def quantile_reference(smoothed: np.ndarray, weights: np.ndarray | None = None) 
 
 def quantile_normalise(smoothed: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """Each value replaced by the reference's of the same rank; tied values take their mean rank."""
+    return by_blocks(lambda block: _normalise(block, reference), smoothed)
+
+
+def _normalise(smoothed: np.ndarray, reference: np.ndarray) -> np.ndarray:
     normalised = np.empty_like(smoothed)
     for values, result in zip(smoothed, normalised, strict=True):
         order = np.argsort(values)

@@ -130,9 +130,7 @@ def choose_k(
     ks = range(2, min(max_k, len(placed.patients) // 2, nbs.n_profiles(observed)) + 1)
 
     def score(mutations: sparse.csr_array) -> pd.DataFrame:
-        method = float(settings.alpha), float(settings.strength), int(settings.n_neighbours)
-        run = mutations, network.adjacency, tuple(ks), int(seed)
-        scores = cluster_scores(*run, *method, float(settings.patient_fraction))
+        scores = cluster_scores(mutations, network.adjacency, tuple(ks), int(seed), settings)
         return pd.DataFrame(scores, pd.Index(ks, name="k"), SCORES)
 
     own, nulls = score(observed), []

@@ -12,8 +12,8 @@ from pathlib_core.data.cohort import Cohort
 from pathlib_core.data.network import Network
 from pathlib_core.errors import InputError
 from pathlib_core.parallel import run_all
+from pathlib_core.solvers.lanes import LANES
 from pathlib_core.solvers.stratification import nbs
-from pathlib_core.solvers.stratification.lanes import LANES
 from pathlib_core.solvers.stratification.outliers import OUTLIER, without_outliers
 from pathlib_core.stats.subtypes.folds import N_FOLDS, folds, subtypes_by_fold
 from pathlib_core.stats.subtypes.rewiring import rewired

@@ -35,6 +35,5 @@ def subtypes_by_fold(
             raise InputError(
                 f"Cross-validation clusters four fifths of the cohort. {error}"
             ) from None
-    method = float(settings.alpha), float(settings.strength), int(settings.n_neighbours)
-    run = network.adjacency, int(k), int(seed), *method, float(settings.patient_fraction)
+    run = network.adjacency, int(k), int(seed), settings
     return np.array([fold_subtypes(mutations, held, *run) for held in held_out])

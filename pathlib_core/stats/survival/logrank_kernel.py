@@ -1,11 +1,12 @@
 """The log-rank statistic of many groupings of the same patients, on arrays.
 
-All that depends on the outcomes alone is summed once, into three numbers for each patient. A
-grouping then takes one pass over the patients, from the last to leave to the first:
+Patients are visited from the last to leave to the first, so those seen so far are the ones at risk.
+At each time with d deaths among N at risk, n[g] of them in group g:
 
-    observed - expected [g] = sum over i in g of score[i]
-    covariance [g, h] = (g == h) * sum over i in g of single[i]
-                        - sum over i in g, j in h of paired[whichever of i, j left first]
+    observed - expected [g] += deaths in g - n[g] d / N
+    covariance [g, h] += d (N - d) / (N - 1) * (n[g] / N) * ((g == h) - n[h] / N)
+
+The innermost loops run over a block of groupings, which the processor takes several at a time.
 """
 
 import numpy as np
@@ -15,18 +16,22 @@ from pathlib_core.cache import cached
 
 #: Draws grow tenfold until this many are as extreme as the data: a relative error of 7%.
 _ENOUGH, _FIRST_DRAWS = 200, 2000
+_BLOCK = 64
 
 
 def statistics(codes: np.ndarray, days: np.ndarray, event: np.ndarray) -> np.ndarray:
     """The chi-square statistic of each row of `codes`: groupings x patients, groups from 0."""
     order, terms = _terms(days, event)
-    return _statistics(np.ascontiguousarray(codes[:, order], np.int32), terms)
+    padded = np.pad(codes[:, order].astype(np.int32), [(0, -len(codes) % _BLOCK), (0, 0)])
+    blocks = np.split(padded, len(padded) // _BLOCK)
+    found = [_block(block.T.copy(), block.max() + 1, terms) for block in blocks]
+    return np.concatenate(found)[: len(codes)]
 
 
 def expected_events(days: np.ndarray, event: np.ndarray) -> np.ndarray:
     """How many events each patient's follow-up would hold if all had the same hazard."""
     order, terms = _terms(days, event)
-    return event - terms[np.argsort(order), 0]
+    return np.cumsum(terms[::-1, 1])[::-1][np.argsort(order)]
 
 
 @cached
@@ -38,10 +43,10 @@ def permutation_test(
     All groupings see the same shuffles, so the adjustment (Westfall and Young's single-step
     minimum p) does not punish groupings for being alike.
     """
+    drawn = statistics(codes, days, event)[:, None]
     order, terms = _terms(days, event)
     codes = np.ascontiguousarray(codes[:, order], np.int32)
     rng = np.random.default_rng(seed)
-    drawn = _statistics(codes, terms)[:, None]
     while True:
         made = drawn.shape[1] - 1
         more = min(max(10 * made, _FIRST_DRAWS), max_draws) - made
@@ -59,68 +64,75 @@ def permutation_test(
 
 
 def _terms(days: np.ndarray, event: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The patients' order by falling time, and their score, single and paired terms in it."""
-    _, time, leaving = np.unique(days, return_inverse=True, return_counts=True)
-    at_risk = np.cumsum(leaving[::-1])[::-1]
-    deaths = np.bincount(time, event)
-    spread = deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1)
-    sums = np.cumsum([deaths / at_risk, spread / at_risk, spread / at_risk**2], axis=1)[:, time]
-    sums[0] = event - sums[0]
+    """The patients' order by falling time, and three numbers for each in that order.
+
+    They are the event, d / N, and d (N - d) / ((N - 1) N²). Of patients with one time, only the
+    last has the other two, since only then are all of them counted as at risk.
+    """
     order = np.lexsort((event, -days))
-    return order, np.ascontiguousarray(sums.T[order])
-
-
-@njit(cache=True, nogil=True)
-def _statistics(codes: np.ndarray, terms: np.ndarray) -> np.ndarray:
-    patients = np.arange(codes.shape[1])
-    result = np.empty(len(codes))
-    for row in range(len(codes)):
-        k = codes[row].max() + 1
-        result[row] = _statistic(codes[row], patients, terms, k, np.empty((k + 3, k)))
-    return result
+    _, time, leaving = np.unique(-days, return_inverse=True, return_counts=True)
+    at_risk, deaths = np.cumsum(leaving), np.bincount(time, event)
+    terms = np.zeros((len(days), 3))
+    terms[:, 0] = event[order]
+    terms[at_risk - 1, 1] = deaths / at_risk
+    terms[at_risk - 1, 2] = deaths * (at_risk - deaths) / np.maximum(at_risk - 1, 1) / at_risk**2
+    return order, terms
 
 
 @njit(cache=True, nogil=True)
 def _shuffled(
     codes: np.ndarray, terms: np.ndarray, n_draws: int, rng: np.random.Generator
 ) -> np.ndarray:
-    patients = np.arange(codes.shape[1])
-    ks = [row.max() + 1 for row in codes]
-    work = np.empty((max(ks) + 3, max(ks)))
+    n = codes.shape[1]
+    patients = np.arange(n, dtype=np.uint32)
+    shuffles, groups = np.zeros((_BLOCK, n), np.uint32), np.empty((n, _BLOCK), np.int32)
     result = np.empty((len(codes), n_draws))
-    for draw in range(n_draws):
-        for i in range(len(patients) - 1, 0, -1):
-            j = int(rng.random() * (i + 1))
-            patients[i], patients[j] = patients[j], patients[i]
+    for first in range(0, n_draws, _BLOCK):
+        size = min(_BLOCK, n_draws - first)
+        for draw in range(size):
+            for i in range(n - 1, 0, -1):
+                j = np.uint32(rng.random() * (i + 1))
+                patients[i], patients[j] = patients[j], patients[i]
+                shuffles[draw, i] = patients[i]
+            shuffles[draw, 0] = patients[0]
         for row in range(len(codes)):
-            result[row, draw] = _statistic(codes[row], patients, terms, ks[row], work)
+            own = codes[row]
+            for i in range(n):
+                for draw in range(_BLOCK):
+                    groups[i, draw] = own[shuffles[draw, i]]
+            result[row, first : first + size] = _block(groups, own.max() + 1, terms)[:size]
     return result
 
 
 @njit(cache=True, nogil=True)
-def _statistic(
-    codes: np.ndarray, patients: np.ndarray, terms: np.ndarray, k: int, work: np.ndarray
-) -> float:
-    work[:] = 0
-    covariance, score, own, later = work[:k], work[k], work[k + 1], work[k + 2]
-    for i in range(len(patients)):
-        group = np.uint32(codes[np.uint32(patients[i])])  # unsigned, to skip the wrap-around check
-        paired = terms[i, 2]
-        score[group] += terms[i, 0]
-        own[group] += terms[i, 1] - paired
-        for h in range(k - 1):
-            covariance[group, h] -= paired * later[h]
-        later[group] += 1
-    # The last group is implied by the others. Elimination skips groups that carry no information.
-    for g in range(k - 1):
-        for h in range(g):
-            covariance[g, h] += covariance[h, g]
-        covariance[g, g] = 2 * covariance[g, g] + own[g]
+def _block(groups: np.ndarray, k: int, terms: np.ndarray) -> np.ndarray:
+    """The statistic of each column of `groups`. The last group is implied by the others."""
+    at_risk, score = np.zeros((k - 1, _BLOCK)), np.zeros((k - 1, _BLOCK))
+    covariance = np.zeros((k - 1, k - 1, _BLOCK))
+    for i in range(len(groups)):
+        event, hazard, spread = terms[i, 0], terms[i, 1], terms[i, 2]
+        for g in range(k - 1):
+            for b in range(_BLOCK):
+                member = 1.0 if groups[i, b] == np.int32(g) else 0.0
+                at_risk[g, b] += member
+                score[g, b] += event * member - hazard * at_risk[g, b]
+            if spread:
+                for h in range(g):
+                    for b in range(_BLOCK):
+                        covariance[g, h, b] -= spread * at_risk[g, b] * at_risk[h, b]
+                for b in range(_BLOCK):
+                    covariance[g, g, b] += spread * at_risk[g, b] * (i + 1.0 - at_risk[g, b])
+    return np.array([_quadratic_form(score[:, b], covariance[:, :, b]) for b in range(_BLOCK)])
+
+
+@njit(cache=True, nogil=True)
+def _quadratic_form(score: np.ndarray, covariance: np.ndarray) -> float:
+    """scoreᵀ covariance⁻¹ score, by an elimination that skips groups with no information."""
     total = 0.0
-    for g in range(k - 1):
+    for g in range(len(score)):
         if covariance[g, g] > 1e-9:
             total += score[g] ** 2 / covariance[g, g]
-            for h in range(g + 1, k - 1):
+            for h in range(g + 1, len(score)):
                 factor = covariance[h, g] / covariance[g, g]
                 score[h] -= factor * score[g]
                 for j in range(g + 1, h + 1):

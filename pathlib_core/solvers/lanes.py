@@ -1,6 +1,6 @@
 """A row of `LANES` float32 numbers as one value inside a numba kernel.
 
-The network solvers run `LANES` independent problems at once, one in each lane of an array's last
+The solvers run `LANES` independent problems at once, one in each lane of an array's last
 axis. A sparse matrix is then read once for all of them, and each sum stays in vector registers,
 which numba's own loops do not achieve over so few numbers. LLVM splits a row into whatever
 registers the processor has. Lanes never mix, so no problem's result depends on its neighbours.
