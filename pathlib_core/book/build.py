@@ -36,25 +36,21 @@ def build(edition: str, overrides: Mapping[str, object], out: Path | None = None
     out = out or Path("_build", book.name)
     folder.check_usable(out)
     executed = execute_pages(book.pages)
-    with folder.staging() as source, folder.staging() as stage:
+    with folder.staging() as source:
         _write_sources(book, executed, source)
-        inputs: dict[str, str] = {}
-        for page, entry in zip(book.pages, executed, strict=True):
-            tables = stage / "tables" / page.name
-            shutil.copytree(entry, tables, ignore=shutil.ignore_patterns("*.ipynb"))
-            inputs |= folder.read_record(entry, page.notebook)["inputs"]
-        key = _key(source, stage)
-        previous = folder.read_record(out, _JOB)
+        key, previous = _key(source), folder.read_record(out, _JOB)
         if previous.get("key") != key or not all((out / f).is_file() for f in previous["files"]):
-            _render(source)
-            shutil.move(source / "_build" / "html", stage / "html")
-            folder.publish(stage, out, _JOB, {"edition": book.name, "key": key, "inputs": inputs})
+            inputs: dict[str, str] = {}
+            for page, entry in zip(book.pages, executed, strict=True):
+                inputs |= folder.read_record(entry, page.notebook)["inputs"]
+            record = {"edition": book.name, "key": key, "inputs": inputs}
+            folder.publish(_render(source), out, _JOB, record)
     return out / "html" / "index.html"
 
 
-def _key(*staged: Path) -> str:
+def _key(source: Path) -> str:
     """A hash of the staged files, and of all that the reference pages are made from."""
-    tops = (*staged, NOTEBOOKS, PROJECT / "data", PACKAGE)
+    tops = (source, NOTEBOOKS, PROJECT / "data", PACKAGE)
     files = [path for top in tops for path in sorted(top.rglob("*.*")) if path.is_file()]
     return fingerprint([path for path in files if "__pycache__" not in path.parts])
 
@@ -70,9 +66,7 @@ def _write_sources(book: Edition, executed: list[Path], source: Path) -> None:
         _fold_set_up(notebook)
         files = folder.read_record(entry, page.notebook)["files"]
         notebook.cells.append(nbformat.v4.new_markdown_cell(footer(page, files), id="footer"))
-        shutil.copytree(
-            entry, source / "tables" / page.name, ignore=shutil.ignore_patterns("figures")
-        )
+        shutil.copytree(entry, source / "tables" / page.name)
         nbformat.write(notebook, source / "notebooks" / f"{page.name}.ipynb")
     config = yaml.safe_load((PROJECT / "_config.yml").read_bytes())
     config["execute"] = {"execute_notebooks": "off"}
@@ -128,7 +122,8 @@ def _literal(text: str) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(text.split()))
 
 
-def _render(source: Path) -> None:
+def _render(source: Path) -> Path:
+    """A folder with the book in `html` and the pages' files, less the notebooks, in `tables`."""
     print("Rendering the book", file=sys.stderr)
     command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
     done = subprocess.run(
@@ -139,3 +134,10 @@ def _render(source: Path) -> None:
     )
     if done.returncode:
         raise NotebookError(f"The book could not be rendered.\n{done.stderr[-4000:]}")
+    made = source / "_made"
+    made.mkdir()
+    for top in (source / "_build" / "html", source / "tables"):
+        top.rename(made / top.name)
+    for notebook in made.glob("tables/*/*.ipynb"):
+        notebook.unlink()
+    return made

@@ -55,10 +55,7 @@ def _given(pairs: Pairs, texts: tuple[str, ...], files: tuple[Path, ...]) -> dic
         if not isinstance(values, dict):
             raise InputError(f"{source} should hold parameters as `name: value`.")
         given |= values
-    given |= dict(pairs)
-    if "output_dir" in given:
-        raise InputError("Name the output folder with --out, not with the parameter output_dir.")
-    return given
+    return given | dict(pairs)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

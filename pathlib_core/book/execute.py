@@ -19,7 +19,6 @@ def execute(
     notebook: str, given: dict[str, Any], stage: Path, exercises: bool = True
 ) -> nbformat.NotebookNode:
     """Execute a notebook, leaving its tables, record and executed copy in the folder `stage`."""
-    given = {name: value for name, value in given.items() if name != "output_dir"}
     source = nbformat.read(parameters.notebook_path(notebook), as_version=4)
     if not exercises:
         source.cells = without_exercises(source.cells)

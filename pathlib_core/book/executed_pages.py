@@ -1,9 +1,11 @@
 """The executed pages of an edition, kept in the cache until something they depend on changes."""
 
+import functools
 import os
 import shutil
 import sys
 import time
+from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,17 +20,21 @@ from pathlib_core.checksums import sha256
 from pathlib_core.errors import InputError
 from pathlib_core.locations import PROJECT, cache_folder
 
+Checksum = Callable[[Path], str]
+
 
 def execute_pages(pages: list[PageSpec]) -> list[Path]:
     """For each page, the folder that holds its executed notebook, tables and record."""
-    return Parallel(n_jobs=-1, backend="threading")(delayed(_execute_page)(page) for page in pages)
+    checksum = functools.cache(sha256)  # many pages read the same files
+    calls = (delayed(_execute_page)(page, checksum) for page in pages)
+    return Parallel(n_jobs=-1, backend="threading")(calls)
 
 
-def _execute_page(page: PageSpec) -> Path:
+def _execute_page(page: PageSpec, checksum: Checksum) -> Path:
     entry = cache_folder() / "pages" / _key(page)
     entry.parent.mkdir(exist_ok=True)
     with FileLock(entry.with_suffix(".lock")):
-        if not _is_current(entry, page.notebook):
+        if not _is_current(entry, page.notebook, checksum):
             start, stage = time.perf_counter(), entry.with_suffix(".part")
             for leftover in (entry, stage):
                 shutil.rmtree(leftover, ignore_errors=True)
@@ -59,10 +65,12 @@ def _key(page: PageSpec) -> str:
     )
 
 
-def _is_current(entry: Path, notebook: str) -> bool:
+def _is_current(entry: Path, notebook: str, checksum: Checksum) -> bool:
     record = folder.read_record(entry, notebook)
     return (
         bool(record)
         and all((entry / name).is_file() for name in [f"{notebook}.ipynb", *record["files"]])
-        and all(Path(f).is_file() and sha256(Path(f)) == sha for f, sha in record["inputs"].items())
+        and all(
+            Path(f).is_file() and checksum(Path(f)) == sha for f, sha in record["inputs"].items()
+        )
     )

@@ -1,8 +1,6 @@
 """What a notebook shows and saves. Everything passed in is shown as text, never as markup."""
 
-import base64
 import html
-import io
 import platform
 import tempfile
 from dataclasses import asdict
@@ -10,13 +8,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import HTML, display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from pathlib_core.book import folder, parameters, tables
+from pathlib_core.book import figures, folder, parameters, tables
 from pathlib_core.book.exercises import Criterion, WrongAnswerError, first_hint
 from pathlib_core.book.report import LITERAL
 from pathlib_core.checksums import files_read
@@ -77,32 +74,12 @@ class Page:
 
     def figure(self, drawn: Figure | Axes, name: str, caption: str, alt: str) -> None:
         """Show a figure with its caption and alternative text, and save it as SVG."""
-        figure = drawn if isinstance(drawn, Figure) else drawn.get_figure(root=True)
-        assert figure is not None
-        style.plain_log_ticks(figure)
-        if self.simulated:
-            figure.text(1, 0, _SIMULATED, ha="right", va="top", color=style.GREY, size=8)
-        # Laid out once, for both formats.
-        figure.draw_without_rendering()
-        figure.set_layout_engine("none")
-        box = figure.get_tightbbox().padded(0.05)
-        png = io.BytesIO()
-        figure.savefig(png, format="png", dpi=130, bbox_inches=box)
         # Two of a user's names may differ only in characters that a file name cannot hold.
         stem = f"{self.notebook}-{folder.safe_name(name)}"
         taken = self._figures.setdefault(stem.lower(), {})
         svg = self.path(f"figures/{stem}{'_' * taken.setdefault(name, len(taken))}.svg")
-        figure.savefig(svg, dpi=200, bbox_inches=box, metadata={"Date": None})
-        plt.close(figure)
-        source = base64.b64encode(png.getvalue()).decode()
-        display(
-            HTML(
-                f'<figure class="pathbook-figure {LITERAL}"><img alt="{html.escape(alt)}" '
-                f'style="width: {box.width * 100:.0f}px; max-width: 100%" '
-                f'src="data:image/png;base64,{source}">'
-                f"<figcaption>{html.escape(self.marked(caption))}</figcaption></figure>"
-            )
-        )
+        mark = _SIMULATED if self.simulated else ""
+        display(HTML(figures.save_and_embed(drawn, svg, self.marked(caption), alt, mark)))
 
     def save(self, table: pd.DataFrame, name: str) -> None:
         """Save a table, without its index, as `name.tsv`."""

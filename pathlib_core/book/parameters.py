@@ -86,7 +86,13 @@ def declared(notebook: str) -> dict[str, Parameter]:
 
 
 def check(notebook: str, given: Mapping[str, object]) -> dict[str, Any]:
-    """`given` with each value converted; an unknown name or a bad value is refused."""
+    """The values `given` to a command or in an edition, converted; a bad one is refused."""
+    if "output_dir" in given:
+        raise InputError("Name the output folder with --out, not with the parameter output_dir.")
+    return _converted(notebook, given)
+
+
+def _converted(notebook: str, given: Mapping[str, object]) -> dict[str, Any]:
     known = declared(notebook)
     for name in given.keys() - known.keys():
         raise unknown(f"{notebook} parameter", name, known)
@@ -121,7 +127,7 @@ def from_kernel(notebook: str, namespace: Mapping[str, Any]) -> dict[str, Any]:
     for name in set(declared(notebook)) - namespace.keys():
         if set(names) <= declared(notebook).keys():
             raise InputError(f"The parameter {name} has no value. Run the parameters cell first.")
-    return check(notebook, {name: namespace[name] for name in names if name in namespace})
+    return _converted(notebook, {name: namespace[name] for name in names if name in namespace})
 
 
 def read_yaml(source: Path | str) -> Any:

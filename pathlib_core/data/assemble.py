@@ -9,8 +9,7 @@ from scipy import sparse
 
 from pathlib_core.data import simulated
 from pathlib_core.data.cohort import Cohort
-from pathlib_core.data.labels import names, selector
-from pathlib_core.data.merging import highest
+from pathlib_core.data.labels import highest, names, selector
 from pathlib_core.data.origin import Origin
 from pathlib_core.data.spelling import spelling
 from pathlib_core.errors import InputError, examples

@@ -9,7 +9,7 @@ import pandas as pd
 from pathlib_core.data import builtin, simulated
 from pathlib_core.data.cohort import Cohort
 from pathlib_core.data.downloads import fetch
-from pathlib_core.data.load import find_path
+from pathlib_core.data.sources import find_path
 from pathlib_core.errors import InputError
 from pathlib_core.locations import cache_folder
 from pathlib_core.readers.clinical import DAYS_IN

@@ -1,4 +1,4 @@
-"""Moving sparse matrices between sets of names."""
+"""Sparse matrices whose axes are names: making them, and moving them to other names."""
 
 import numpy as np
 import pandas as pd
@@ -23,6 +23,23 @@ def incidence(
     shape = (len(row_names), len(column_names))
     matrix = sparse.csr_array((np.ones(known.sum()), (i[known], j[known])), shape=shape)
     matrix.data[:] = 1
+    return matrix
+
+
+def highest(
+    i: np.ndarray, j: np.ndarray, levels: np.ndarray, shape: tuple[int, int]
+) -> sparse.csr_array:
+    """The matrix that has, in each cell, the highest of the levels given for it.
+
+    Two names of one gene give two entries for one cell.
+    """
+    matrix = sparse.csr_array((levels, (i, j)), shape=shape)
+    if (levels == 1).all():
+        matrix.data[:] = 1
+    elif matrix.nnz < len(levels):
+        cells = pd.Series(levels).groupby([i, j]).max()
+        places = tuple(cells.index.get_level_values(axis) for axis in (0, 1))
+        matrix = sparse.csr_array((cells.to_numpy(), places), shape=shape)
     return matrix
 
 

@@ -12,8 +12,9 @@ from pathlib_core.data import simulated
 from pathlib_core.data.clinical import Clinical
 from pathlib_core.data.expression import Expression
 from pathlib_core.data.expression_sets import DATA_SETS
-from pathlib_core.data.load import Source, find_path, load_clinical
+from pathlib_core.data.load import load_clinical
 from pathlib_core.data.origin import Labelled, Origin
+from pathlib_core.data.sources import Source, find_path
 from pathlib_core.data.spelling import check_overlap, is_gene, spelling
 from pathlib_core.errors import InputError, examples
 from pathlib_core.readers import barcodes

@@ -9,8 +9,7 @@ import pandas as pd
 from pathlib_core.data import simulated, symbols
 from pathlib_core.data.expression import Expression
 from pathlib_core.data.gene_sets import GeneSets
-from pathlib_core.data.labels import names
-from pathlib_core.data.merging import highest
+from pathlib_core.data.labels import highest, names
 from pathlib_core.data.network import Network
 from pathlib_core.data.origin import Labelled, Origin
 from pathlib_core.errors import InputError, examples

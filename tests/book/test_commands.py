@@ -95,6 +95,8 @@ def test_a_users_edition_builds_redoes_only_what_changed_and_survives_a_failure(
     assert (study / "book/html/index.html").resolve().as_uri() in done.stdout
     page = study / "book/html/notebooks/preprocessing.html"
     assert "Calls &lt;b&gt;x&lt;/b&gt; $y$" in page.read_text("utf-8")
+    kept = {path.suffix for path in (study / "book/tables/preprocessing").rglob("*.*")}
+    assert kept == {".tsv", ".json", ".svg"}
     method = (study / "book/html/notebooks/ntripath_method-3.html").read_text("utf-8")
     assert "_static/tex-svg-full.js" in method
     assert not re.search(r"<(script|link|img)[^>]*(src|href)=\"http", method)

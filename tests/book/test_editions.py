@@ -40,6 +40,7 @@ def test_names_stay_as_typed_and_paths_count_from_the_file(tmp_path):
         ("- simulation", "not an edition file"),
         ("pages: [{notebook: simulation, parameter: {}}]", "Did you mean 'parameters'"),
         ("pages: [{notebook: simulation, parameters: {sed: 1}}]", "Did you mean 'seed'"),
+        ("pages: [{notebook: simulation, parameters: {output_dir: x}}]", "with --out"),
         ("pages: [{notebook: simulation}, {notebook: simulation}]", "2 pages named"),
     ],
 )

@@ -40,7 +40,8 @@ class Settings:
             raise unknown("kind of updates", self.updates, get_args(Updates))
         # One type for each, so that 200 and 200.0 are one key in the cache.
         for field in fields(self):
-            object.__setattr__(self, field.name, type(field.default)(getattr(self, field.name)))
+            if field.type in (int, float):
+                object.__setattr__(self, field.name, field.type(getattr(self, field.name)))  # type: ignore[operator]
 
 
 ZHONG = Settings()

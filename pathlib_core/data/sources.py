@@ -1,0 +1,72 @@
+"""What the value of an input parameter stands for, and whether it goes with the first input."""
+
+import os
+import re
+from collections.abc import Collection, Iterable
+from pathlib import Path
+from typing import TypeVar
+
+from pathlib_core.data import builtin, simulated, spelling
+from pathlib_core.data.gene_sets import GeneSets, Panel
+from pathlib_core.data.network import Network
+from pathlib_core.data.origin import Labelled, Origin, check_same_world
+from pathlib_core.errors import InputError, unknown
+from pathlib_core.readers import study
+from pathlib_core.readers.dropped import Dropped
+
+Source = str | os.PathLike[str]
+_Genes = TypeVar("_Genes", Network, GeneSets, Panel)
+
+
+def find_path(source: str, kind: str, known: Collection[str]) -> Path:
+    """The file or folder that `source` names, given that it is none of the `known` names."""
+    path = Path(os.path.expanduser(source))
+    if source and os.path.exists(path):
+        return path
+    if "://" in source:
+        raise InputError(f"{source} is an address. Download the file, and give its path.")
+    if re.search(r"[./\\]", source):
+        raise InputError(f"There is no file or folder {source} (looked for {path.absolute()}).")
+    raise InputError(f"{unknown(kind, source, known)} There is no such file or folder either.")
+
+
+def clinical_files(source: str) -> list[Path]:
+    """The tables of a data set or of a study folder, or the one file that is named."""
+    if source in builtin.CLINICAL:
+        return [builtin.clinical_file(source)]
+    path = Path(source).expanduser()
+    return study.open_study(path).clinical_files() if path.is_dir() else [path]
+
+
+def follow(source: Source, like: Labelled | None, default: str) -> str:
+    """The name or path that `source` stands for, which may be "auto"."""
+    if source != "auto":
+        return os.fspath(source)
+    return "simulated" if like and like.origin.simulated else default
+
+
+def check_real(name: str, like: Labelled | None) -> None:
+    """Refuse to fetch real data for a simulated analysis."""
+    if like:
+        check_same_world(like, Panel(None, Origin(name)))
+
+
+def origin_of(
+    name: str, genes: Iterable[str], like: Labelled | None, account: tuple[Dropped, ...]
+) -> tuple[Origin, Labelled | None]:
+    """The origin of a file, which is simulated if its genes are, and the data to spell like."""
+    world = simulated.world().cohort
+    if (like is None or like.origin.simulated) and world.genes.isin(list(genes)).any():
+        return Origin(name, simulated=True, dropped=account), like or world
+    check_real(name, like)
+    return Origin(name, as_spelt=bool(like and like.origin.as_spelt), dropped=account), like
+
+
+def checked(data: _Genes, like: Labelled | None) -> _Genes:
+    """`data`, once it is known to be of the same world as `like` and to share genes with it."""
+    if like:
+        check_same_world(like, data)
+        if len(genes := spelling.genes_of(like)):
+            ours = (data.origin.name, spelling.genes_of(data))
+            spelling.check_overlap("genes", (like.origin.name, genes), ours)
+    return data
