@@ -16,8 +16,10 @@ test: $(READY)
 browser: book
 	PATHBOOK_SITE=_build/$(EDITION)/html $(BIN)/pytest -q tests/browser
 
-# Needs the real data, R with ConsensusClusterPlus, and STRATIPY: a Python that has StratiPy.
+# Needs the real data, and R with ConsensusClusterPlus. STRATIPY is a Python that has StratiPy.
+# KEEP is a new folder in which to leave the books that are built.
 benchmark: $(READY)
+	$(BIN)/python benchmarks/books.py $(if $(KEEP),--keep $(KEEP))
 	$(BIN)/python benchmarks/published.py
 	$(BIN)/python benchmarks/anchored.py
 	$(BIN)/python benchmarks/nbs.py --stratipy $(STRATIPY)

@@ -3,49 +3,69 @@
     python benchmarks/doors.py [--features NAME ...] [--patients N ...] [--doors NAME ...]
 
 The inputs are simulated files on HumanNet's genes, which no solver was tuned on; the data sets
-`humannet`, `subnetworks`, `park2016`, `symbols` and `protein_lengths` are needed. Times are wall
-seconds of a new process, imports included. Cold starts from an empty cache. Warm is a second cohort
-of the same size: the network's set-up is kept, and no result is.
+that the notebooks take by default are needed. Times are wall seconds of a new process, imports
+included. Cold starts from an empty cache. Warm is a second cohort of the same size: the network's
+set-up is kept, and no result is.
 """
 
 import argparse
-import os
 import re
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from processes import BIN, seconds
 
 import pathlib_core as pc
 from pathlib_core.data.simulations.planted_subtypes import plant_subtypes
 from pathlib_core.locations import NOTEBOOKS
 
-BIN = Path(sys.executable).parent
+IMPORTS = {
+    "controls": "from pathlib_core.stats.subtypes import controls",
+    "design": "from pathlib_core.stats.subtypes import folds, panel_design as design",
+    "nbs_grid": "from pathlib_core.solvers.stratification import nbs_grid",
+}
 READ = "c = load_mutations('calls.tsv'); "
-# A notebook's parameters, and the calls that do its main job.
+SETS = READ + "inputs = c, load_network(like=c), load_gene_sets(like=c); "
+KEPT = READ + "n = load_network('humannet', c); kept = eligible(c, n); "
+CALLS, BOTH = "mutations=calls.tsv", "mutations=calls.tsv clinical=clinical.tsv"
+# A notebook with its parameters, and the calls that do its main job.
 FEATURES = {
-    "preprocessing": (
-        {"mutations": "calls.tsv", "clinical": "clinical.tsv"},
-        READ + "load_clinical('clinical.tsv', c)",
-    ),
-    "pathways": (
-        {"mutations": "calls.tsv"},
-        READ + "assess(ntripath(c, load_network(like=c), load_gene_sets(like=c)))",
+    "preprocessing": (f"preprocessing {BOTH}", READ + "load_clinical('clinical.tsv', c)"),
+    "anchored": (f"pathways {CALLS}", SETS + "assess(ntripath(*inputs))"),
+    "published": (
+        f"pathways {CALLS} method=published",
+        SETS + "assess(ntripath(*inputs, 'published'))",
     ),
     "subtypes": (
-        {"mutations": "calls.tsv", "clinical": "clinical.tsv", "k": 3},
-        READ + "n = load_network('humannet', c); stratify(eligible(c, n), n, 3)",
+        f"subtypes {BOTH}",
+        KEPT + "settle(kept, n, stratify(kept, n, choose_k(kept, n).k))",
+    ),
+    "panel_comparison": (
+        "panel_comparison cancer_types=calls.tsv clinical=clinical.tsv "
+        "panels=full,foundationone ks=3",
+        READ + "panels = {name: load_panel(name, c) for name in ('full', 'foundationone')}; "
+        "nbs_grid.run_grid({'calls': c}, load_network('humannet', c), panels, [3], 100)",
+    ),
+    "subtype_controls": (
+        f"subtype_controls {BOTH} n_resamples=160",
+        KEPT + "s = controls.study(kept, c, n, 3); s.groups(160); "
+        "controls.cross_validate(s, load_clinical('clinical.tsv', c), 160)",
     ),
     "classify": (
-        {"mutations": "calls.tsv", "model": "../model.zip", "panel": "full"},
+        f"classify {CALLS} model=../model.zip panel=full",
         READ + "classify(load_model('../model.zip'), c, load_panel('full', c))",
     ),
+    "panel_design": (
+        f"panel_design {CALLS}",
+        KEPT + "held = folds.folds(kept.burden.to_numpy() * 0); "
+        "found = folds.subtypes_by_fold(kept, n, 3, held); "
+        "design.recovery(kept, found, held, {}, [2, 5, 10, 20, 500], 20, 0)",
+    ),
     "survival_validation": (
-        {"expression": "levels.tsv", "clinical": "clinical.tsv", "genes": "genes.txt"},
+        "survival_validation expression=levels.tsv clinical=clinical.tsv genes=genes.txt",
         "s = prepare(load_study('levels.tsv', 'clinical.tsv')); "
         "r = validate(s, load_panel('genes.txt').genes, n_resamples=200); "
         "against_random(r, r.stable_k, 200)",
@@ -80,28 +100,21 @@ def write_model(folder, network):
 
 
 def call(feature, door):
-    parameters, code = FEATURES[feature]
-    options = [str(word) for pair in parameters.items() for word in ("-p", *pair)]
+    words, code = FEATURES[feature]
+    notebook, *pairs = words.split()
+    options = [word for pair in pairs for word in ("-p", *pair.split("="))]
     return {
-        "function": [sys.executable, "-c", f"import pathlib_core as pc; {qualified(code)}"],
-        "notebook": [BIN / "papermill", NOTEBOOKS / f"{feature}.ipynb", "out.ipynb", *options],
-        "command": [BIN / "pathbook", "run", feature, *options, "--out", "results"],
+        "function": [sys.executable, "-c", program(code)],
+        "notebook": [BIN / "papermill", NOTEBOOKS / f"{notebook}.ipynb", "out.ipynb", *options],
+        "command": [BIN / "pathbook", "run", notebook, *options, "--out", "results"],
     }[door]
 
 
-def qualified(code):
-    """Only the names in use are looked up, so that only their modules are imported."""
-    for name in pc.__all__:
-        code = re.sub(rf"(?<![\w.]){name}\(", f"pc.{name}(", code)
-    return code
-
-
-def seconds(command, folder, cache):
-    start, environment = time.perf_counter(), os.environ | {"PATHBOOK_CACHE": cache}
-    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stderr)
-    return time.perf_counter() - start
+def program(code):
+    """The code, after imports of only the names that it uses."""
+    known = {name: f"from pathlib_core import {name}" for name in pc.__all__} | IMPORTS
+    used = set(re.findall(r"(?<![\w.'])(\w+)[.(]", code))
+    return "; ".join([*(line for name, line in known.items() if name in used), code])
 
 
 def main():

@@ -5,6 +5,7 @@ import numpy as np
 from pathlib_core.data.cohort import Cohort
 from pathlib_core.data.network import Network
 from pathlib_core.errors import InputError
+from pathlib_core.parallel import run_all
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.solvers.stratification.refits import fold_subtypes
 
@@ -36,4 +37,4 @@ def subtypes_by_fold(
                 f"Cross-validation clusters four fifths of the cohort. {error}"
             ) from None
     run = network.adjacency, int(k), int(seed), settings
-    return np.array([fold_subtypes(mutations, held, *run) for held in held_out])
+    return np.array(run_all(fold_subtypes, [(mutations, held, *run) for held in held_out], "Folds"))
