@@ -8,7 +8,7 @@ and the q-values are adjusted over all the gene sets, not just the chosen ones.
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import gammaincc
+from scipy.special import gammaincc, ndtr
 
 from pathlib_core.solvers.anchored.evidence import weigh
 from pathlib_core.solvers.anchored.result import AnchoredFit, GroupFit
@@ -24,6 +24,9 @@ _TAIL = 1.2
 # The correlation allowed for between the members of a set. Related genes are often alike in
 # mutability, which over hundreds of members would pass for an excess.
 _KINSHIP = 0.05
+# The most that a gene with one mutation adds to a sum. Where mutations are very few each brings
+# several nats, and two such lumps meet in one set far more often than a smooth tail says.
+_LONE_MUTATION = 2.0
 
 
 def altered(fit: AnchoredFit, group: str, seed: int = 0) -> pd.DataFrame:
@@ -95,7 +98,7 @@ def null_moments(part: GroupFit, seed: int = 0) -> np.ndarray:
     rate = rng.lognormal(centre - variance / 2, np.sqrt(variance))
     mutated = rng.binomial(assayed.astype(int), -np.expm1(-np.outer(rate, tally.burden)))
     null = tally._replace(mutated=mutated.astype(np.float32), assayed=assayed)
-    nats = weigh(null, centre, variance).nats.reshape(_NULL_BINS, -1)
+    nats = _summands(weigh(null, centre, variance).nats, mutated).reshape(_NULL_BINS, -1)
     levels = np.log(expected[drawn]).reshape(_NULL_BINS, -1).mean(axis=1)
     for row, pooled in enumerate((nats.mean(axis=1), nats.var(axis=1))):
         moments[row, genes] = np.interp(np.log(expected[genes]), levels, pooled)
@@ -110,15 +113,22 @@ def set_p_values(part: GroupFit, moments: np.ndarray, sets: sparse.csc_array) ->
     the best single gene, which finds one strong gene in a large set.
     """
     mean, variance = moments @ sets
-    n_genes = (moments[0] > 0) @ sets
+    n_genes = (part.expected > 0) @ sets
     variance *= 1 + _KINSHIP * np.maximum(n_genes - 1, 0)
     shape = np.maximum(variance, 1e-9) / _TAIL**2
-    evidence = part.evidence.nats @ sets
+    evidence = _summands(part.evidence.nats, part.tally.mutated) @ sets
     summed = gammaincc(shape, np.maximum((evidence - mean) / _TAIL + shape, 0))
+    # A sum is no rarer than one member with all that evidence. In a sparse cohort the null genes
+    # draw hardly a mutation, and their moments alone would make any single one look impossible.
+    summed = np.maximum(summed, n_genes * ndtr(-np.sqrt(2 * evidence)))
     strength = sets.T * -np.log(np.maximum(part.p_values, 1e-300))
     best = np.exp(-strength.max(axis=1).toarray()) * n_genes
     least = np.where(evidence > 0, np.clip(np.minimum(summed, best), 1e-300, 1), 1)
     return least * (2 - least)
+
+
+def _summands(nats: np.ndarray, mutated: np.ndarray) -> np.ndarray:
+    return np.where(mutated.sum(axis=1) == 1, np.minimum(nats, _LONE_MUTATION), nats)
 
 
 def _strongest(
