@@ -9,10 +9,14 @@
 # %% [markdown]
 # # How does NTriPath work?
 #
-# NTriPath explains a table of mutations by a small table of scores: how strongly each pathway is
-# altered in each group of patients. On the way it lets the pathways gain members that their
-# database lacks. We derive its updates, run them on a toy in a dozen lines, and check that the
-# package's solver gives the same numbers. The primer on factorisation has all the algebra needed.
+# Two patients with the same cancer seldom have the same mutated genes, but their mutations often
+# fall in the same *pathway*, a set of genes that work together. NTriPath asks which pathways are
+# altered in which groups of patients. It also allows that the database of pathways is incomplete,
+# and lets each pathway gain genes.
+#
+# We begin with four patients and arithmetic that you can do in your head. Then we add the method's
+# parts one at a time, until we have written all of NTriPath in some twenty lines. You need only
+# know how matrices are multiplied, which the primer on factorisation explains.
 
 # %% tags=["hide-input"]
 import matplotlib.pyplot as plt
@@ -22,7 +26,7 @@ import pandas as pd
 from pathlib_core.book.kinds import Count, Whole
 from pathlib_core.book.page import Page
 from pathlib_core.data.simulations.block_simulation import simulate_blocks
-from pathlib_core.plots.factors import matrices
+from pathlib_core.plots.factors import matrices, small_matrices
 from pathlib_core.solvers.ntripath import ntripath
 
 # %% tags=["parameters"]
@@ -36,96 +40,202 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("ntripath_method", globals())
 
 # %% [markdown]
-# ## Five matrices
+# ## Four patients, four genes
 #
-# | Matrix | Shape | Holds |
-# |---|---|---|
-# | $X$ | patients × genes | 1 where the gene is mutated (or any non-negative level) |
-# | $U$ | patients × groups | 1 in the patient's group; given, never fitted |
-# | $S$ | groups × pathways | the scores that we want |
-# | $V$ | genes × pathways | how much each gene belongs to each pathway; starts from the database, $V_0$ |
-# | $A$ | genes × genes | 1 where two genes interact; $D$ has its row sums on the diagonal, and $L = D - A$ |
-#
-# The model is $X \approx USV^\top$. Read one entry from left to right: a patient belongs to a
-# group, the group alters some pathways, and those pathways hold some genes. A product of three
-# factors is a *tri-factorisation*. Here are the given matrices for a toy whose truth we know.
+# Here is a made-up study. Patients A and B have kidney cancer, and C and D have colon cancer. A
+# database says that the genes g1 and g2 form a pathway for repair, and g3 and g4 one for growth.
+# Each of these facts is a table of zeros and ones.
 
 # %%
-toy = simulate_blocks(n_genes, mutation_rate=0.2, seed=seed)
-page.use(toy.cohort)
-X, U = toy.cohort.matrix.toarray(), toy.cohort.indicator.toarray()
-V0, A = toy.gene_sets.membership.toarray(), toy.network.adjacency.toarray()
+patients, genes = ["A", "B", "C", "D"], ["g1", "g2", "g3", "g4"]
+mutations = pd.DataFrame([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 1, 1], [0, 1, 1, 1]], patients, genes)
+groups = pd.DataFrame({"kidney": [1, 1, 0, 0], "colon": [0, 0, 1, 1]}, patients)
+members = pd.DataFrame({"repair": [1, 1, 0, 0], "growth": [0, 0, 1, 1]}, genes)
+
+# %% tags=["hide-input"]
 page.figure(
-    matrices(
-        {
-            "X": (X, "Patients", "Genes"),
-            "U": (U, "Patients", "Groups"),
-            "V₀": (V0, "Genes", "Pathways"),
-            "A": (A, "Genes", "Genes"),
-        }
-    ),
-    "inputs",
-    "The toy. Blocks of X are mutated more often, and V₀ knows only some of each pathway's genes.",
-    "Four matrices shown as images, with darker cells for larger values.",
+    small_matrices({"mutations (X)": mutations, "groups (U)": groups, "members (V)": members}),
+    "tiny-inputs",
+    "The made-up study: who has which mutation, who is in which group, and which gene is in which "
+    "pathway.",
+    "Three small tables of zeros and ones, with named rows and columns.",
 )
 
 # %% [markdown]
+# Look at the mutations in blocks of two by two. A and B share no mutated gene, yet each has one in
+# repair and none in growth. C and D have some in both pathways. So four numbers sum the study up:
+# for each group and each pathway, the share of that block that is mutated. These are the *scores*.
+#
+# From the scores we can rebuild the table, roughly. Multiplying by `groups` on the left hands each
+# patient the scores of their group. Multiplying by `members.T` on the right hands each gene the
+# score of its pathway.
+
+# %%
+scores = pd.DataFrame([[0.5, 0], [0.5, 1]], groups.columns, members.columns)
+predicted = groups @ scores @ members.T
+
+# %% tags=["hide-input"]
+page.figure(
+    small_matrices({"U": groups, "× S": scores, "× Vᵀ": members.T, "= predicted": predicted}),
+    "tiny-product",
+    "Groups times scores times members. Compare the result with the mutations above.",
+    "Three small tables and their product, which has one value in each block of two by two.",
+)
+
+# %% [markdown]
+# Follow one entry from left to right. Patient A is in the kidney group, that group scores 0.5 for
+# repair, and g1 is a repair gene. The prediction for A and g1 is thus $1 \times 0.5 \times 1$. The
+# model cannot say whether A has g1 or g2 mutated, and does not try: that is the detail which we
+# wanted to be rid of. In the paper's letters,
+#
+# $$
+# \underbrace{X}_{\text{patients} \times \text{genes}} \approx
+# \underbrace{U}_{\text{patients} \times \text{groups}} \;
+# \underbrace{S}_{\text{groups} \times \text{pathways}} \;
+# \underbrace{V^\top}_{\text{pathways} \times \text{genes}}
+# $$
+#
+# A product of three factors is a *tri-factorisation*. The outer two say who and what belongs
+# together, and the small one in the middle is the answer.
+#
+# ## Letting the computer find the scores
+#
+# We read the scores off by eye, which will not do when thousands of pathways overlap. Here is a
+# rule that will. Start from any positive guess. In each block, add up the mutations that were
+# *observed*, and those that the guess *predicts*. Then multiply the score by observed over
+# predicted. The product $U^\top X V$ does the adding up, for all blocks at once.
+
+# %%
+guess = pd.DataFrame(1.0, groups.columns, members.columns)
+observed = groups.T @ mutations @ members
+guessed = groups.T @ (groups @ guess @ members.T) @ members
+improved = guess * observed / guessed
+
+# %% tags=["hide-input"]
+page.show(
+    pd.DataFrame({"observed": observed.stack(), "predicted": guessed.stack()})
+    .assign(new_score=improved.stack())
+    .rename_axis(["group", "pathway"]),
+    "One update in the made-up study, from a guess of 1 for every score.",
+)
+
+# %% [markdown]
+# A score that predicts too much shrinks, and one that predicts too little would grow. This is a
+# *multiplicative update*. Here one step is enough. When pathways share genes, a change in one score
+# disturbs the others, and the step has to be repeated.
+#
+# Now suppose that the database had left g4 out of the growth pathway. No choice of scores could
+# then explain its mutations. NTriPath's remedy is to update $V$ as well as $S$, so that a gene can
+# join a pathway. It has two clues: the gene is mutated in the same groups as the pathway's members,
+# and it interacts with them in a *gene network*.
+#
+# ## A larger toy
+#
+# To see that happen we need more data. This simulated cohort has five groups of 50 patients, and
+# ten pathways of which the database knows only some of the genes. The matrices are these:
+#
+# | Matrix | Shape | What it holds | Role |
+# |---|---|---|---|
+# | $X$ | patients × genes | 1 where the gene is mutated | given |
+# | $U$ | patients × groups | 1 in the patient's group | given |
+# | $V_0$ | genes × pathways | the database: above 0 for a known member | given |
+# | $A$ | genes × genes | 1 where two genes interact | given |
+# | $S$ | groups × pathways | the scores | fitted |
+# | $V$ | genes × pathways | how much each gene belongs to each pathway | fitted, from $V_0$ |
+
+# %%
+toy = simulate_blocks(n_genes, mutation_rate=0.2, seed=seed)
+X, U = toy.cohort.matrix.toarray(), toy.cohort.indicator.toarray()
+V0, A = toy.gene_sets.membership.toarray(), toy.network.adjacency.toarray()
+
+# %% tags=["hide-input"]
+page.use(toy.cohort)
+given = {
+    "X": (X, "Patients", "Genes"),
+    "U": (U, "Patients", "Groups"),
+    "V₀": (V0, "Genes", "Pathways"),
+    "A": (A, "Genes", "Genes"),
+}
+page.figure(
+    matrices(given),
+    "inputs",
+    "The four given matrices. Darker cells are larger.",
+    "Four matrices shown as images, with darker cells for larger values.",
+)
+page.takeaway(
+    "NTriPath explains a table of mutations as a product of three: patients to groups, groups to "
+    "pathways, and pathways to genes. The middle one is the result: in our toy, "
+    f"{toy.altered.size} scores that sum up {X.size:,} entries."
+)
+
+# %% [markdown]
+# The dark blocks of $X$ are what we hope to find. The staircase in $V_0$ has gaps, which are the
+# members that the database lacks. The network $A$ links genes of the same pathway.
+#
 # ## The objective
 #
-# To fit the model we need one number that says how bad a choice of $S$ and $V$ is: the *objective*.
-# Nearly all of $X$ is zero, and a plain squared error would mostly reward predicting zeros. So each
-# entry gets a weight: $W_{ij} = 1$ at a mutation, and a smaller $w_0$ elsewhere. NTriPath minimises
+# With $V$ free to move, many choices of $S$ and $V$ fit about equally well, and we must say which
+# we prefer. The *objective* $f$ is one number for how bad a choice is. It is the sum of the error
+# and four *penalties*, each with a weight $\lambda$ that we choose.
 #
-# $$
-# \begin{aligned}
-# f(S, V) = {} & \sum_{ij} W_{ij} \left(X - USV^\top\right)_{ij}^2
-# + \lambda_S \lVert S \rVert_1^2 + \lambda_V \lVert V \rVert_1^2 \\
-# & + \lambda_0 \lVert V - V_0 \rVert_F^2 + \lambda_L \operatorname{tr}(V^\top L V)
-# \end{aligned}
-# $$
+# | Term | Formula | It asks that |
+# |---|---|---|
+# | Error | $\sum_{ij} W_{ij} (X - USV^\top)_{ij}^2$ | the prediction be close to the data |
+# | Score penalty | $\lambda_S \lVert S \rVert_1^2$ | a group alter few pathways |
+# | Membership penalty | $\lambda_V \lVert V \rVert_1^2$ | a pathway have few genes |
+# | Prior penalty | $\lambda_0 \lVert V - V_0 \rVert_F^2$ | pathways stay near the database |
+# | Network penalty | $\lambda_L \operatorname{tr}(V^\top L V)$ | interacting genes share pathways |
 #
-# over $S, V \ge 0$, where $\lVert \cdot \rVert_1$ sums the whole matrix, $\lVert \cdot \rVert_F^2$
-# sums its squares, and the trace, $\operatorname{tr}$, sums its diagonal. The first term is the error.
-# The other four are *penalties*, each with a weight $\lambda$ that we choose. The first two
-# favour few scores and few members. The third holds $V$ near the database. The last equals the sum
-# over edges $(a, b)$ of $\lVert V_a - V_b \rVert^2$, so it asks interacting genes to belong to the
-# same pathways.
+# The notation is shorter than it is hard. $\lVert S \rVert_1$ is the sum of the entries, and
+# $\lVert \cdot \rVert_F^2$ is the sum of their squares. In the last row $L = D - A$, where $D$ has
+# each gene's number of neighbours on its diagonal. That term comes to this: for every two genes
+# that interact, add up the squared differences between their rows of $V$.
+#
+# That leaves $W$. Nearly all of $X$ is zero, so a plain error would mostly reward predicting zeros.
+# Each entry therefore gets a weight: 1 at a mutation, and less elsewhere. We take all the weights
+# from the authors' own simulation.
 
 # %%
 W = np.where(X > 0, 1, 0.1)
 D = np.diag(A.sum(axis=1))
-lam_S, lam_V, lam_0, lam_L = 0.001, 0.1, 0.1, 0.1  # the authors' values for their simulation
+lam_S, lam_V, lam_0, lam_L = 0.001, 0.1, 0.1, 0.1
 
 
 def objective(S, V):
-    loss = np.sum(W * (X - U @ S @ V.T) ** 2)
+    error = np.sum(W * (X - U @ S @ V.T) ** 2)
     sparsity = lam_S * S.sum() ** 2 + lam_V * V.sum() ** 2
-    return loss + sparsity + lam_0 * np.sum((V - V0) ** 2) + lam_L * np.trace(V.T @ (D - A) @ V)
+    prior = lam_0 * np.sum((V - V0) ** 2)
+    network = lam_L * np.trace(V.T @ (D - A) @ V)
+    return error + sparsity + prior + network
 
 
 # %% [markdown]
-# ## From gradients to updates
+# ## From the objective to the updates
 #
-# The *gradient* $\nabla f$ holds, for each entry of $S$ or $V$, the slope of $f$ as that entry grows.
-# Write $\hat X = W \circ (USV^\top)$, with $\circ$ for entry-wise products, and note that
-# $W \circ X = X$. Each gradient is then one non-negative part minus another:
+# Which way should an entry move to lower $f$? The *gradient* $\nabla f$ tells us: it holds the slope
+# of $f$ as each entry grows. Write $\hat X$ for the weighted prediction, `W * (U @ S @ V.T)`. Each
+# gradient is then a push down minus a pull up, and neither is ever negative:
 #
 # $$
 # \begin{aligned}
-# \tfrac12 \nabla_S f &= \left[U^\top \hat X V + \lambda_S \lVert S \rVert_1\right] - \left[U^\top X V\right] \\
-# \tfrac12 \nabla_V f &= \left[\hat X^\top U S + \lambda_V \lVert V \rVert_1 + \lambda_0 V + \lambda_L D V\right]
-# - \left[X^\top U S + \lambda_0 V_0 + \lambda_L A V\right]
+# \tfrac12 \nabla_S f &= \underbrace{U^\top \hat X V + \lambda_S \lVert S \rVert_1}_{\text{down}}
+# - \underbrace{U^\top X V}_{\text{up}} \\
+# \tfrac12 \nabla_V f &= \underbrace{\hat X^\top U S + \lambda_V \lVert V \rVert_1 + \lambda_0 V
+# + \lambda_L D V}_{\text{down}}
+# - \underbrace{\left(X^\top U S + \lambda_0 V_0 + \lambda_L A V\right)}_{\text{up}}
 # \end{aligned}
 # $$
 #
-# Multiply each entry by the second bracket over the first, a factor called $\tau$. Where the
-# gradient is negative the factor exceeds 1 and the entry grows; where it is positive the entry
-# shrinks. Nothing can turn negative, and there is no step size to choose.
-
+# The update multiplies each entry by up over down, a factor called $\tau$ (tau). For $S$ that is
+# our rule of observed over predicted, with the penalty added to the prediction. For $V$, read the
+# three terms that pull up. A gene gains weight in a pathway if it is mutated in groups that score
+# high for that pathway, if the database lists it there, or if its neighbours belong there.
 
 # %%
 def tau_S(S, V):
-    return (U.T @ X @ V) / (U.T @ (W * (U @ S @ V.T)) @ V + lam_S * S.sum() + 1e-10)
+    up = U.T @ X @ V
+    down = U.T @ (W * (U @ S @ V.T)) @ V + lam_S * S.sum()
+    return up / (down + 1e-10)  # the small number prevents a division by zero
 
 
 def tau_V(S, V):
@@ -135,22 +245,28 @@ def tau_V(S, V):
 
 
 # %% [markdown]
-# ## Rescuing zeros
+# No entry can turn negative, and there is no step size to choose. But there is a trap: zero times
+# anything is zero. A gene that the database leaves out could never join, so $V$ starts with a tiny
+# $\kappa = 10^{-6}$ (kappa) in place of each zero.
 #
-# Multiplication cannot move an entry that has reached zero. At a true minimum the
-# Karush–Kuhn–Tucker conditions hold: every entry has $\tau = 1$, or else it is zero and has
-# $\tau \le 1$. A zero with $\tau > 1$ is therefore stuck in the wrong place. NTriPath adds
-# $\kappa = 10^{-6}$ to such an entry before it multiplies.
-#
-# The authors' program takes one more step, which the paper leaves out: it divides each column of
-# $V$ by its sum, and multiplies that column of $S$ by the same number. We run the loop both ways.
-
+# An entry can also fall to zero on the way. At a true minimum every entry either has $\tau = 1$,
+# or is zero and has $\tau \le 1$; these are the Karush–Kuhn–Tucker conditions. A zero with
+# $\tau > 1$ wants to grow and cannot. NTriPath *rescues* it, by adding $\kappa$ before multiplying.
 
 # %%
 def step(M, tau):
-    return (M + 1e-6 * ((M < 1e-10) & (tau > 1))) * tau
+    stuck = (M < 1e-10) & (tau > 1)
+    return (M + 1e-6 * stuck) * tau
 
 
+# %% [markdown]
+# ## The whole method
+#
+# Now we update $S$ and $V$ in turn. The authors' program adds one step that the paper leaves out,
+# a *normalisation*: it divides each column of $V$ by its sum, and multiplies that column of $S$ by
+# the same number. The prediction is unchanged, and every pathway has the same total weight.
+
+# %%
 def factorise(normalise):
     S, V = np.ones((U.shape[1], V0.shape[1])), np.maximum(V0, 1e-6)
     trace = [objective(S, V)]
@@ -164,54 +280,88 @@ def factorise(normalise):
 
 
 S, V, trace = factorise(normalise=True)
+
+# %% tags=["hide-input"]
+fitted = {
+    "Truly altered": (toy.altered, "Groups", "Pathways"),
+    "Fitted S": (S, "Groups", "Pathways"),
+    "Database V₀": (V0, "Genes", "Pathways"),
+    "Fitted V": (V, "Genes", "Pathways"),
+}
 page.figure(
-    matrices(
-        {
-            "S": (S, "Groups", "Pathways"),
-            "Truly altered": (toy.altered, "Groups", "Pathways"),
-            "V": (V, "Genes", "Pathways"),
-        }
-    ),
+    matrices(fitted),
     "factors",
-    "The fitted scores beside the truth, and the fitted memberships.",
-    "Three matrices shown as images, with darker cells for larger values.",
+    "The scores beside the truth, and the memberships before and after the fit.",
+    "Four matrices shown as images, with darker cells for larger values.",
+)
+lacking = V0.sum(axis=1) == 0
+placed = (V.argmax(axis=1) == toy.members.argmax(axis=1))[lacking]
+page.takeaway(
+    "The pathways are fitted too, so they can gain genes. Of the toy's "
+    f"{lacking.sum():,} genes that the database lacks, {placed.mean():.0%} end with their largest "
+    f"weight in the right pathway, where guessing would place {1 / V.shape[1]:.0%}."
 )
 
 # %% [markdown]
-# Compare $S$ with the truth, and $V$ with $V_0$ above: look for gaps in the pathways that have been
-# filled. Those are the *added genes*.
+# Compare the first two panels: $S$ should be dark where the truth is. Then compare the last two,
+# and look for gaps in the staircase that have been filled. Those are the *added genes*.
 #
-# ## When does it descend?
+# ## Does every step help?
 #
-# An update is of use only if it lowers $f$. You can skip the proof and go on to the figure.
-#
-# With $V$ fixed, $f$ is a quadratic in $S$ whose matrix has no negative entry. Lee and Seung's
-# argument then gives a simpler quadratic that lies above $f$ and touches it at the present $S$, and
-# $S \circ \tau_S$ is its minimum. So the update of $S$ cannot raise $f$. In $V$ the network adds
-# negative entries, $-\lambda_L A$; but $2D - L = D + A$ has no negative eigenvalue, which bounds the
-# curvature by twice what the step assumes, and a step of up to twice the best length still goes
-# down. The updates alone never raise the objective.
-#
-# The other two steps carry no such promise. The rescue moves an entry by a fixed amount. The
-# normalisation keeps $USV^\top$ but changes all four penalties.
+# An update is of use only if it lowers the objective, so we watch $f$ as the loop runs, with and
+# without the normalisation.
 
 # %%
 traces = pd.DataFrame({"Updates alone": factorise(normalise=False)[2], "With normalisation": trace})
+
+# %% tags=["hide-input"]
 ax = traces.iloc[1:].plot(xlabel="Iteration", ylabel="Objective", style=["-", "--"], ax=plt.gca())
 page.figure(ax, "objective", "The objective after each iteration.", "Two curves of the objective.")
 page.save(traces.rename_axis("iteration").reset_index(), "objective")
-rises = (traces.diff() > 1e-9 * traces).sum()
+alone, normalised = (
+    {0: "never rose", 1: "rose once"}.get(n, f"rose {n} times")
+    for n in (traces.diff() > 1e-9 * traces).sum()
+)
 page.takeaway(
-    f"In {n_iterations} iterations the objective rose {rises.iloc[0]} times under the updates "
-    f"alone, and {rises.iloc[1]} times with the normalisation that the authors' program adds. "
-    "Only the first is guaranteed to descend."
+    "The multiplicative updates cannot raise the objective, but the normalisation that the authors' "
+    f"program adds can. Here the objective {alone} without that step, and {normalised} with it."
 )
 
 # %% [markdown]
-# ## Where the printed algorithm differs
+# The two updates come with a guarantee. The rescue does not, since it moves an entry by a fixed
+# amount, though a tiny one. Nor does the normalisation, which keeps the error but changes all four
+# penalties.
 #
-# The paper's Algorithm 1, followed to the letter, does not give the paper's results. The authors' released
-# program does, and `method="published"` follows the program.
+# Here is the proof in outline, which you can skip. With $V$ fixed, $f$ is a quadratic in $S$ whose
+# matrix has no negative entry. Lee and Seung's argument then gives a simpler quadratic that lies
+# above $f$ and touches it at the present $S$, and the update jumps to its minimum. So $f$ cannot
+# rise. In $V$ the network adds negative entries, $-\lambda_L A$. But $2D - L = D + A$ has no
+# negative eigenvalue, which bounds the curvature by twice what the step assumes, and a step of up
+# to twice the best length still goes down.
+#
+# ## The same in one call
+#
+# From here on the package's `ntripath` does the work. Its defaults are those of the paper's
+# analysis of real tumours, from The Cancer Genome Atlas (TCGA). Given the toy's settings instead,
+# it must agree with our loop.
+
+# %%
+settings = {"lambda_s": lam_S, "lambda_v": lam_V, "lambda_0": lam_0, "lambda_l": lam_L}
+settings |= {"scale_data": False, "scale_prior": False, "scale_groups": False}
+settings |= {"zero_weight": 0.1, "max_iter": n_iterations, "tol": 0}
+fit = ntripath(toy.cohort, toy.network, toy.gene_sets, method="published", **settings)
+
+# %% tags=["hide-input"]
+gap = np.abs(fit.scores.reindex_like(toy.altered).fillna(0).to_numpy() - S).max() / S.max()
+page.takeaway(
+    f"The package's solver {'agrees' if gap < 1e-3 else 'does not agree'} with the loop on this "
+    f"page: their scores differ by at most {gap:.0e} of the largest."
+)
+
+# %% [markdown]
+# If you read the paper alongside, be warned that its Algorithm 1, followed to the letter, does not
+# give its results. The authors' released program does, and `method="published"` follows the
+# program. These are the differences, with the setting that controls each.
 #
 # | Step | As printed | As run | Setting |
 # |---|---|---|---|
@@ -225,74 +375,79 @@ page.takeaway(
 # | Stop | on convergence | after 20 iterations | `max_iter`, `tol` |
 # | Added members | not stated | $V > 0.01$ where $V_0 = 0$ | `member_threshold` |
 #
-# The package's solver takes each of these by name. With the toy's settings it must agree with our loop.
-
-# %%
-unscaled = {"scale_data": False, "scale_prior": False, "scale_groups": False}
-weights = {
-    "zero_weight": 0.1,
-    "lambda_s": lam_S,
-    "lambda_v": lam_V,
-    "lambda_0": lam_0,
-    "lambda_l": lam_L,
-}
-fit = ntripath(
-    toy.cohort,
-    toy.network,
-    toy.gene_sets,
-    "published",
-    max_iter=n_iterations,
-    tol=0,
-    **unscaled,
-    **weights,
-)
-gap = np.abs(fit.scores.reindex_like(toy.altered).fillna(0).to_numpy() - S).max() / S.max()
-page.takeaway(
-    f"The package's scores and our loop's differ by at most {gap:.0e} of the largest score."
-)
-
-# %% [markdown]
 # ## Why it can be made fast
 #
 # Our loop forms $USV^\top$, an entry for every patient and gene, twice in each iteration. On the
 # paper's data that is 53 million entries, each a sum over 4,620 pathways. Three observations
 # remove nearly all of that work.
 #
-# 1. **Patients of one group share a row of $U$**, and so share their predictions. $X$ and $W$ are
-#    needed only as sums over each group: 19 rows in place of 4,790.
-# 2. **The network is sparse**, and pathways meet only through a few totals. $V$ can be updated a
-#    few dozen columns at a time, in one pass that stays in the processor's cache.
+# 1. **Patients of one group share their predictions**, as A and B did. So $X$ and $W$ are needed
+#    only as sums over each group: 19 rows in place of the paper's 4,790.
+# 2. **Most genes have few neighbours**, and pathways meet only through a few totals. $V$ can be
+#    updated a few dozen columns at a time, in one pass that stays in the processor's cache.
 # 3. **Most of $V$ dies away** under the TCGA settings. The solver drops a gene from a block once
 #    its weight is negligible, and keeps a bound on what it could have grown back to. If that bound
 #    is ever passed, it starts again and drops nothing.
 #
-# The first is easy to check.
+# The first is easy to check, and it tells us something about the method as well as its speed.
 
 # %%
-full = U.T @ (W * (U @ S @ V.T)) @ V
+by_patient = U.T @ (W * (U @ S @ V.T)) @ V
 by_group = ((U.T @ W) * (S @ V.T)) @ V
+
+# %% tags=["hide-input"]
 page.takeaway(
-    f"Sums over {U.shape[1]} groups give the same update as {len(X)} patients do, to within "
-    f"{np.abs(by_group / full - 1).max():.0e}. NTriPath never sees which mutations occur together."
+    "NTriPath sees only how often each gene is mutated in each group, and never which mutations "
+    f"share a patient. Sums over {U.shape[1]} groups give the same update as {len(X)} patients do, "
+    f"to within {max(np.abs(by_group / by_patient - 1).max(), np.finfo(float).eps):.0e}."
 )
 
 # %% [markdown]
 # ## Limits, and what to do
 #
-# - The objective can have many local minima, so the start matters: the database is part of the
-#   answer.
-# - The penalties are not scale-free. Dividing $X$ by its sum, as the TCGA analysis does, makes the
-#   data's part of $\tau_V$ vanish beside the network's. The chapter on where NTriPath fails shows it.
-# - Use `method="published"` to reproduce the paper, and the default, anchored method on new data.
+# - The updates go downhill from where they start, and the objective can have many valleys. The
+#   database is the start, so it is part of the answer.
+# - The balance of error and penalties depends on the scale of the data. Dividing $X$ by its sum, as
+#   the TCGA analysis does, makes the mutations' pull on $V$ vanish beside the network's. The
+#   chapter on where NTriPath fails shows what follows.
+# - Use `method="published"` to reproduce the paper. On new data use the default, the *anchored*
+#   method, which later chapters build to mend these faults.
+#
+# One easy toy says little about how far the method can be trusted. The next chapter makes the
+# signal fainter, and takes the penalties away one by one.
 #
 # ## Exercises
 #
-# **1.** Turn the formula for $\nabla_S f$ into code. `answer` is a function of `S` and `V` that returns
-# an array shaped like `S`. The check compares it with the measured slope of `objective`.
+# **1.** Go back to the four patients, and suppose that B turns out to have g3 mutated as well.
+# Predict the scores without running anything. `answer` is a 2 × 2 table or nested list, laid out
+# like `scores`.
+
+# %% tags=["hide-cell", "solution"]
+# The block of kidney patients and growth genes now has one mutation in its four cells.
+answer = [[0.5, 0.25], [0.5, 1]]
+
+# %% tags=["hide-input", "check"]
+def changes(new_scores):
+    return (np.asarray(new_scores) - scores.to_numpy()).ravel()
+
+
+page.check(
+    answer,
+    (lambda a: np.shape(a) == (2, 2), "Give two rows (kidney, colon) of two (repair, growth)."),
+    (lambda a: np.allclose(changes(a)[[0, 2, 3]], 0), "Only the block with B and g3 changes."),
+    (
+        lambda a: np.isclose(changes(a)[1], 1 / guessed.loc["kidney", "growth"]),
+        "A score is the share of its block's cells that are mutated. How many cells are there?",
+    ),
+)
+
+# %% [markdown]
+# **2.** Turn the formula for $\nabla_S f$ into code. `answer` is a function of `S` and `V` that
+# returns an array shaped like `S`. The check compares it with the measured slope of `objective`.
 
 # %% tags=["hide-cell", "solution"]
 def answer(S, V):
-    # The first bracket minus the second, doubled.
+    # Down minus up, doubled.
     return 2 * (U.T @ (W * (U @ S @ V.T) - X) @ V + lam_S * S.sum())
 
 # %% tags=["hide-input", "check"]
@@ -309,12 +464,12 @@ page.check(
     (lambda a: not np.allclose(2 * a(2 * S, V), slopes()), "The formula is for half the gradient."),
     (
         lambda a: np.allclose(a(2 * S, V), slopes()),
-        "Subtract the second bracket from the first. Mind the weights W and the penalty on S.",
+        "Subtract up from down. Mind the weights W, and the penalty, which uses the sum of all of S.",
     ),
 )
 
 # %% [markdown]
-# **2.** Break the fit: copy `S` and set its largest score to exactly zero. With `V` held, update the
+# **3.** Break the fit: copy `S` and set its largest score to exactly zero. With `V` held, update the
 # copy 1,000 times by plain multiplication, and then do the same from the start with `step`. Predict
 # what becomes of that score. `answer` is the pair of final matrices, the plain one first.
 
@@ -324,20 +479,24 @@ rescued = plain.copy()
 for _ in range(1000):
     plain, rescued = plain * tau_S(plain, V), step(rescued, tau_S(rescued, V))
 answer = plain, rescued
+top = S.argmax()
 page.say(
-    f"Without the rescue the score stays {plain.flat[S.argmax()]:g}, although its factor is "
-    f"{tau_S(plain, V).flat[S.argmax()]:.3g}. With it, the score reaches {rescued.flat[S.argmax()]:.3g}."
+    f"Without the rescue the score stays {plain.flat[top]:g}, although its factor is "
+    f"{tau_S(plain, V).flat[top]:.3g}. With it, the score reaches {rescued.flat[top]:.3g}."
 )
 
 # %% tags=["hide-input", "check"]
 page.check(
     answer,
     (lambda a: np.shape(a) == (2, *S.shape), "Give two matrices, each shaped like S."),
-    (lambda a: a[0].flat[S.argmax()] == 0 < a[0].max(), "What can multiplying do to that one zero?"),
+    (
+        lambda a: a[0].flat[S.argmax()] == 0 < a[0].max(),
+        "The plain one comes first. What can multiplying do to that one zero?",
+    ),
     (lambda a: a[1].flat[S.argmax()] > 0, "The second should use `step`, which rescues zeros."),
     (
         lambda a: abs(tau_S(a[1], V).flat[S.argmax()] - 1) < 1e-3,
-        "The rescued score has not settled at τ = 1. Compute τ afresh for every update.",
+        "The rescued score has not settled at τ = 1. Compute τ afresh for each of the 1,000 updates.",
     ),
 )
 

@@ -25,15 +25,41 @@ def matrices(named: Mapping[str, tuple[ArrayLike, str, str]]) -> Figure:
     return figure
 
 
+def small_matrices(named: Mapping[str, pd.DataFrame]) -> Figure:
+    """Tables of a few entries from 0 to 1, side by side, with every name and number written out."""
+    widths = [table.shape[1] for table in named.values()]
+    figure, axs = plt.subplots(
+        1, len(named), figsize=(8, 2.5), width_ratios=widths, layout="constrained", squeeze=False
+    )
+    for ax, (title, table) in zip(axs.flat, named.items(), strict=True):
+        ax.imshow(table, "Blues", vmin=0, vmax=1)
+        for (row, column), value in np.ndenumerate(table):
+            ink = "white" if value > 0.6 else "black"
+            ax.text(column, row, f"{value:.2g}", ha="center", va="center", color=ink)
+        ax.set_xticks(range(table.shape[1]), table.columns, rotation=90)
+        ax.set_yticks(range(len(table)), table.index)
+        ax.tick_params(length=0)
+        ax.spines[:].set_visible(False)
+        ax.set(title=title, anchor="N")
+    return figure
+
+
 def recovery_by_rate(table: pd.DataFrame, measures: Mapping[str, str]) -> Figure:
-    """Each measure's mean over replicates against the mutation rate, with a line per variant."""
+    """Each measure's mean over replicates against the mutation rate, with a line per variant.
+
+    The first variant is a broad band, which stays in sight where others lie on top of it.
+    """
     figure, axs = plt.subplots(
         1, len(measures), figsize=(8, 3.8), layout="constrained", sharey=True
     )
     for ax, (measure, title) in zip(axs, measures.items(), strict=True):
         means = table.pivot_table(measure, "mutation_rate", "variant", sort=False).sort_index()
-        for variant, marker in zip(means, "osv^<>D", strict=False):
+        first, *others = means
+        ax.semilogx(means[first], ".-", lw=6, ms=14, color="0.8", label=first)
+        for variant, marker in zip(others, "sv^<>D", strict=False):
             ax.semilogx(means[variant], marker=marker, ms=4, lw=1, label=variant, mfc="none")
+        ax.set_xticks(means.index, [f"{rate:g}" for rate in means.index])
+        ax.minorticks_off()
         ax.set(title=title, xlabel="Mutation rate in an altered pathway")
     axs[0].set_ylabel("Recovery (1 is perfect)")
     figure.legend(*axs[0].get_legend_handles_labels(), loc="outside lower center", ncols=4)
