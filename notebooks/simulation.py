@@ -9,9 +9,10 @@
 # %% [markdown]
 # # Does NTriPath find what was planted?
 #
-# The last chapter showed that the updates lower an objective, not that they find the truth. On real
-# tumours nobody knows the right answer. In a simulation we do. We repeat the paper's
-# design, then make it larger and harder, and ask what each part of the method contributes.
+# The last chapter built NTriPath and tried it on one easy toy. Before we let it loose on tumours,
+# where nobody knows the right answer, it should pass a sterner test on data where we do. We plant
+# altered pathways in simulated patients, as the paper did, and count how many come back. Then we
+# take the method apart to see which pieces matter, and fade the signal to see when it gives out.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -39,15 +40,24 @@ page = Page("simulation", globals())
 # %% [markdown]
 # ## The paper's design
 #
-# Five groups of 50 patients each have between one and seven of ten pathways altered. A gene of an
-# altered pathway is mutated at `mutation_rate`, or twice that in group 3, and every gene at 1%
-# besides. The database knows about 30% of each pathway's members; the others are *hidden*. Two
-# members of a pathway interact with probability 0.1, and no others do.
+# There are five groups of 50 patients, and ten pathways that share the genes equally. Each group
+# has between one and seven pathways altered. The three inputs are drawn like this:
+#
+# - **Mutations.** Any gene is mutated in 1% of patients, as background noise. A gene of an altered
+#   pathway has a further chance, `mutation_rate`. That is doubled in group 3, because some cancers
+#   have many more mutations than others.
+# - **The database** knows about 30% of each pathway's genes. The rest are its *hidden members*.
+# - **The network** joins two members of a pathway with probability 0.1, and no other genes.
+#
+# NTriPath thus has two tasks: to find each group's altered pathways, and to find each pathway's
+# hidden members. We fit it with the settings of the authors' own simulation.
 
 # %%
 simulation = simulate_blocks(n_genes, mutation_rate, seed=seed)
-page.use(simulation.cohort)
 fit = fit_variant(simulation, "NTriPath")
+
+# %% tags=["hide-input"]
+page.use(simulation.cohort)
 panels = {
     "Mutations": (simulation.cohort.to_frame(), "Patients", "Genes"),
     "Truly altered": (simulation.altered, "Groups", "Pathways"),
@@ -62,93 +72,141 @@ page.figure(
 )
 
 # %% [markdown]
-# If the method works, the fitted scores are dark where the truth is, and the fitted members form one
-# block for each pathway.
+# If the method works, the fitted scores are dark where the truth is, and the fitted members form a
+# staircase with one step for each pathway.
 #
-# ## What does each part contribute?
+# ## Measuring success
 #
-# We fit the same cohorts with each penalty switched off in turn, and with the paper's equation 1:
-# plain tri-factorisation, in which the pathways stay as the database has them. Three measures:
+# Pictures can flatter, so we want numbers. Both tasks are rankings: the true things should come
+# above the false ones. Pick one true and one false at random, and ask how often the true one is
+# ahead. That chance is called the *AUC* (area under the curve). It is 1 for a perfect ranking, and
+# 0.5 for guessing. We use three measures:
 #
-# - **pathways_found**: the share of altered pathways that outrank every unaltered one of their group;
-# - **pathway_auc**: the chance that an altered pathway outranks an unaltered one;
-# - **member_auc**: the chance that a hidden member outweighs a non-member.
+# - `pathways_found` is the share of altered pathways that outrank *every* unaltered one of their
+#   group.
+# - `pathway_auc` is the chance that an altered pathway outranks an unaltered one.
+# - `member_auc` is the chance that a hidden member has more weight in its pathway than an outsider.
 #
-# A chance of this kind is called an *AUC*. It is 1 for a perfect ranking, and 0.5 for guessing.
+# To learn what each piece of the method is for, we also fit *variants* that lack one. Four drop a
+# penalty, and one gives the zeros of the mutation table no weight in the error. The simplest is the
+# paper's equation 1: plain tri-factorisation, in which the pathways stay as the database has them.
 
 # %%
 measures = ["pathways_found", "pathway_auc", "member_auc"]
 small = recovery_study(n_genes, [mutation_rate], n_replicates, seed)
 means = small.groupby("variant", sort=False)[measures].mean()
-page.show(means, f"Recovery with {n_genes:,} genes at a rate of {mutation_rate:g}.")
+
+# %% tags=["hide-input"]
+def how_many(share):
+    return "all" if share == 1 else "none" if share == 0 else f"{share:.0%}"
+
+
+cohorts = "one cohort" if n_replicates == 1 else f"the mean of {n_replicates} cohorts"
+page.show(means, f"Recovery with {n_genes:,} genes at a rate of {mutation_rate:g}: {cohorts}.")
 full, plain = means.loc["NTriPath"], means.loc["Equation 1"]
+lead = round(full.pathways_found - plain.pathways_found, 2)
 page.takeaway(
-    f"NTriPath finds {full.pathways_found:.0%} of the altered pathways, and plain tri-factorisation "
-    f"{plain.pathways_found:.0%}. For hidden members their AUCs are {full.member_auc:.2f} and "
-    f"{plain.member_auc:.2f}."
+    f"NTriPath finds {how_many(full.pathways_found)} of the planted pathways among {n_genes:,} "
+    f"genes, at a mutation rate of {mutation_rate:g}. Plain tri-factorisation "
+    + (f"finds {how_many(plain.pathways_found)} of them." if lead else "does just as well.")
+)
+grade = "well" if full.member_auc >= 0.9 else "in part" if full.member_auc >= 0.7 else "poorly"
+page.takeaway(
+    f"NTriPath recovers the pathways' hidden members {grade}, with an AUC of {full.member_auc:.2f} "
+    "(1 is perfect and 0.5 is guessing). Plain tri-factorisation cannot add a gene at all."
 )
 if (n_genes, mutation_rate) == (1000, 0.1):
     page.claim("park-simulation-pathways", full.pathways_found)
     page.claim("park-simulation-members", full.member_auc)
 
 # %% [markdown]
-# Equation 1 cannot add a gene, so its member AUC is 0.5 by construction. The other rows show which
-# changes matter: look for a row that falls well below the first. A member AUC a little above 0.5
-# means nothing, since the database alone rules some genes out: they are known to belong elsewhere.
+# Look for a row that falls well below the first: that variant lacks something important. Do not be
+# impressed by a member AUC a little above 0.5. The database alone gives that much, since some
+# outsiders are already known to belong elsewhere.
 #
 # ## More genes, fewer mutations
 #
-# The paper also reports success with 12,000 genes. We keep ten pathways, which then have 1,200 genes
-# each, and lower the rate until it is far below the 1% background.
+# A test that every variant passes cannot tell them apart, so we make it harder. The paper also
+# reports success with 12,000 genes, about the number in its real data. We keep ten pathways, each
+# now far larger, and try a range of mutation rates. Remember that the background is 0.01.
 
 # %%
 large = recovery_study(n_genes_large, mutation_rates, n_replicates, seed)
+by_rate = large.query("variant == 'NTriPath'").groupby("mutation_rate")[measures].mean()
+
+# %% tags=["hide-input"]
 page.save(pd.concat([small, large]), "recovery")
+titles = {"pathways_found": "Altered pathways found", "member_auc": "Hidden members (AUC)"}
 page.figure(
-    recovery_by_rate(
-        large, {"pathways_found": "Altered pathways found", "member_auc": "Hidden members (AUC)"}
-    ),
+    recovery_by_rate(large, titles),
     "rates",
-    f"Recovery with {n_genes_large:,} genes: the mean of {n_replicates} cohort(s) at each rate.",
+    f"Recovery with {n_genes_large:,} genes: {cohorts} at each rate. The grey band is the whole "
+    "method.",
     "Two panels of recovery against mutation rate, with a line for each variant of the method.",
 )
-
-# %% [markdown]
-# Read each panel from right to left, and see at what rate the lines fall. A line that falls before
-# the others belongs to a variant that lacks something important.
-
-# %%
-by_rate = large.query("variant == 'NTriPath'").groupby("mutation_rate")[measures].mean()
 low, high = by_rate.iloc[0], by_rate.iloc[-1]
-page.takeaway(
-    f"With {n_genes_large:,} genes NTriPath finds {high.pathways_found:.0%} of the pathways at a rate "
-    f"of {high.name:g} and {low.pathways_found:.0%} at {low.name:g}, where the member AUC is "
-    f"{low.member_auc:.2f}."
+text = (
+    f"With {n_genes_large:,} genes, NTriPath finds {how_many(high.pathways_found)} of the pathways "
+    f"at a rate of {high.name:g}, with a member AUC of {high.member_auc:.2f}."
 )
-cost = large.groupby("variant")["member_auc"].mean().drop("Equation 1")
-cost = (cost["NTriPath"] - cost.drop("NTriPath")).sort_values(ascending=False)
-page.takeaway(
-    "Member AUC lost, on average over these rates, by each change: "
-    + "; ".join(f"{variant.lower()}, {loss:+.2f}" for variant, loss in cost.items())
-    + ". A negative loss is a gain."
-)
+if len(by_rate) > 1:
+    fades = (high - low).max() > 0.05
+    text = (
+        f"Recovery {'fades' if fades else 'holds up'} as mutations become rare. {text} At "
+        f"{low.name:g} it finds {how_many(low.pathways_found)} of them, and the AUC is "
+        f"{low.member_auc:.2f}."
+    )
+page.takeaway(text)
 if n_genes_large == 12000 and 0.1 in by_rate.index:
     page.claim("park-simulation-large", by_rate.loc[0.1, "pathways_found"])
 
 # %% [markdown]
+# Read each panel from right to left, as the signal fades. A line below the grey band is a variant
+# that misses the piece it lacks, and a line above it is better off without. Keep an eye on "No
+# weight on zeros", because that is how the authors treated their real data.
+#
+# ## Which pieces matter?
+#
+# To sum up the right-hand panel, we average each variant's member AUC over the rates, and see how
+# far it lies from the whole method's.
+
+# %%
+auc = large.groupby("variant")["member_auc"].mean()
+change = (auc.drop(["NTriPath", "Equation 1"]) - auc["NTriPath"]).sort_values()
+
+# %% tags=["hide-input"]
+# Adding zero turns a rounded -0.0 into 0.0.
+shown = pd.DataFrame({"member_auc": auc[change.index], "change": change}).round(3) + 0.0
+page.show(shown, f"Each variant's mean member AUC, and its change from {auc['NTriPath']:.3f}.")
+piece = {variant: variant.replace("No ", "the ") for variant in change.index}
+worst, best = change.index[[0, -1]]
+text = (
+    f"For finding hidden members, {piece[worst]} matters most: without it the mean AUC over these "
+    f"rates falls from {auc['NTriPath']:.2f} to {auc[worst]:.2f}."
+    if change[worst] <= -0.01
+    else "No one piece is needed to find hidden members: leaving any out costs under 0.01 of AUC."
+)
+if change[best] >= 0.01:
+    text += f" Some pieces can do harm: without {piece[best]} the AUC rises to {auc[best]:.2f}."
+page.takeaway(text)
+
+# %% [markdown]
 # ## Limits, and what to conclude
 #
-# This design is kind to the method. Pathways do not overlap, the network has no edge between
-# pathways and no hub, all genes are equally mutable, and patients of a group have the same burden.
-# The authors also ran it with other settings than their TCGA analysis: no scaling, some weight on
-# zeros and weaker penalties. Take it as evidence that the updates work, and not that the TCGA
-# results are right.
+# This design is kind to the method. Its pathways do not overlap, and its network has neither a
+# false link nor a *hub*, a gene with very many neighbours. All genes mutate equally easily, and the
+# patients of a group have about the same number of mutations. None of that is true of tumours.
+#
+# The authors also ran the simulation with other settings than their real analysis: no scaling, some
+# weight on zeros and weaker penalties. So take this chapter as a test of the updates, and not as
+# evidence that the paper's pathways are right. For that we need the real data, and the next chapter
+# prepares them.
 #
 # ## Exercises
 #
-# **1.** Write the AUC yourself. `answer` is a function of an array of scores and a boolean array of the
-# truth. It returns the share of (true, false) pairs in which the true one scores higher, with a tie
-# counted as half.
+# **1.** Write the AUC yourself. `answer` is a function of an array of scores and a boolean array of
+# the truth. It returns the share of (true, false) pairs in which the true one scores higher, with a
+# tie counted as half.
 
 # %% tags=["hide-cell", "solution"]
 def answer(scores, truth):
@@ -157,42 +215,46 @@ def answer(scores, truth):
     return (signs.mean() + 1) / 2
 
 # %% tags=["hide-input", "check"]
-def of(auc, *scores):
-    return auc(np.array(scores, float), np.array([True, False, True, False, False]))
+def gives(function, scores, value):
+    truth = np.array([True, False, True, False, False])
+    return np.isclose(function(np.array(scores, float), truth), value)
 
 
 page.check(
     answer,
     (callable, "The answer should be a function of the scores and the truth."),
-    (lambda a: np.isclose(of(a, 9, 1, 8, 2, 3), 1), "If every true one is ahead, the AUC is 1."),
-    (lambda a: np.isclose(of(a, 9, 5, 4, 2, 3), 5 / 6), "Compare every true one with every false one."),
-    (lambda a: np.isclose(of(a, 0, 0, 0, 0, 0), 0.5), "A tie counts as half."),
+    (lambda a: gives(a, [9, 1, 8, 2, 3], 1), "If every true one is ahead, the AUC is 1."),
+    (lambda a: gives(a, [9, 5, 4, 2, 3], 5 / 6), "Compare every true one with every false one."),
+    (lambda a: gives(a, [0, 0, 0, 0, 0], 0.5), "A tie counts as half."),
 )
 
 # %% [markdown]
-# **2.** Take the signal away: simulate with a mutation rate of 0, and predict the three measures.
-# `answer` is the table that `recovery(simulation, variants)` gives for `"NTriPath"` and
-# `"No network penalty"`. Why might the member AUC stay above 0.5, even without the network?
+# **2.** Take the signal away. Simulate a cohort with the same `n_genes` and `seed` but a mutation
+# rate of 0, and predict the three measures. `answer` is the table that
+# `recovery(simulation, variants)` gives for `"NTriPath"` and `"No network penalty"`. Why might the
+# member AUC stay above 0.5, even without the network?
 
 # %% tags=["hide-cell", "solution"]
 answer = recovery(simulate_blocks(n_genes, 0, seed=seed), ["NTriPath", "No network penalty"])
 page.show(answer, "With no signal in the mutations.")
 page.say(
-    "The network still joins members to members. And some non-members are known to belong to another "
+    "The network still joins members to members. And some outsiders are known to belong to another "
     "pathway, which already explains their mutations, so they tend to weigh less than a hidden member."
 )
 
 # %% tags=["hide-input", "check"]
+def has_no_signal(table):
+    null = recovery(simulate_blocks(n_genes, mutation_rate=0, seed=seed), table["variant"])
+    return np.allclose(table[measures], null[measures], atol=1e-3)
+
+
 page.check(
     answer,
     (
         lambda a: sorted(a["variant"]) == ["NTriPath", "No network penalty"],
         "Give the table from `recovery`, with a row for each of the two variants.",
     ),
-    (
-        lambda a: (a[["pathway_auc", "member_auc"]] < 0.75).all(axis=None),
-        "That is far better than guessing. Simulate a new cohort, with a mutation rate of 0.",
-    ),
+    (has_no_signal, "Simulate afresh with a mutation rate of 0. Keep the seed and the background."),
 )
 
 # %% [markdown]
