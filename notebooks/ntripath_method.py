@@ -15,7 +15,7 @@
 # and lets each pathway gain genes.
 #
 # We begin with four patients and arithmetic that you can do in your head. Then we add the method's
-# parts one at a time, until we have written all of NTriPath in some twenty lines. You need only
+# parts one at a time, until we have written all of NTriPath in a few dozen lines. You need only
 # know how matrices are multiplied, which the primer on factorisation explains.
 
 # %% tags=["hide-input"]
@@ -42,12 +42,12 @@ page = Page("ntripath_method", globals())
 # %% [markdown]
 # ## Four patients, four genes
 #
-# Here is a made-up study. Patients A and B have kidney cancer, and C and D have colon cancer. A
+# Here is a made-up study. Patients P1 and P2 have kidney cancer, and P3 and P4 colon cancer. A
 # database says that the genes g1 and g2 form a pathway for repair, and g3 and g4 one for growth.
 # Each of these facts is a table of zeros and ones.
 
 # %%
-patients, genes = ["A", "B", "C", "D"], ["g1", "g2", "g3", "g4"]
+patients, genes = ["P1", "P2", "P3", "P4"], ["g1", "g2", "g3", "g4"]
 mutations = pd.DataFrame([[1, 0, 0, 0], [0, 1, 0, 0], [1, 0, 1, 1], [0, 1, 1, 1]], patients, genes)
 groups = pd.DataFrame({"kidney": [1, 1, 0, 0], "colon": [0, 0, 1, 1]}, patients)
 members = pd.DataFrame({"repair": [1, 1, 0, 0], "growth": [0, 0, 1, 1]}, genes)
@@ -62,8 +62,8 @@ page.figure(
 )
 
 # %% [markdown]
-# Look at the mutations in blocks of two by two. A and B share no mutated gene, yet each has one in
-# repair and none in growth. C and D have some in both pathways. So four numbers sum the study up:
+# Look at the mutations in blocks of two by two. P1 and P2 share no mutated gene, yet each has one in
+# repair and none in growth. P3 and P4 have some in both pathways. So four numbers sum the study up:
 # for each group and each pathway, the share of that block that is mutated. These are the *scores*.
 #
 # From the scores we can rebuild the table, roughly. Multiplying by `groups` on the left hands each
@@ -83,9 +83,9 @@ page.figure(
 )
 
 # %% [markdown]
-# Follow one entry from left to right. Patient A is in the kidney group, that group scores 0.5 for
-# repair, and g1 is a repair gene. The prediction for A and g1 is thus $1 \times 0.5 \times 1$. The
-# model cannot say whether A has g1 or g2 mutated, and does not try: that is the detail which we
+# Follow one entry from left to right. Patient P1 is in the kidney group, that group scores 0.5 for
+# repair, and g1 is a repair gene. The prediction for P1 and g1 is thus $1 \times 0.5 \times 1$. The
+# model cannot say whether P1 has g1 or g2 mutated, and does not try: that is the detail which we
 # wanted to be rid of. In the paper's letters,
 #
 # $$
@@ -186,14 +186,14 @@ page.takeaway(
 # | Prior penalty | $\lambda_0 \lVert V - V_0 \rVert_F^2$ | pathways stay near the database |
 # | Network penalty | $\lambda_L \operatorname{tr}(V^\top L V)$ | interacting genes share pathways |
 #
-# The notation is shorter than it is hard. $\lVert S \rVert_1$ is the sum of the entries, and
+# The notation is simpler than it looks. $\lVert \cdot \rVert_1$ is the sum of the entries, and
 # $\lVert \cdot \rVert_F^2$ is the sum of their squares. In the last row $L = D - A$, where $D$ has
 # each gene's number of neighbours on its diagonal. That term comes to this: for every two genes
 # that interact, add up the squared differences between their rows of $V$.
 #
-# That leaves $W$. Nearly all of $X$ is zero, so a plain error would mostly reward predicting zeros.
-# Each entry therefore gets a weight: 1 at a mutation, and less elsewhere. We take all the weights
-# from the authors' own simulation.
+# That leaves $W$. In real data nearly all of $X$ is zero, so a plain error would mostly reward
+# predicting zeros. Each entry therefore gets a weight: 1 at a mutation, and less elsewhere. We take
+# all the weights from the authors' own simulation.
 
 # %%
 W = np.where(X > 0, 1, 0.1)
@@ -322,9 +322,10 @@ alone, normalised = (
     {0: "never rose", 1: "rose once"}.get(n, f"rose {n} times")
     for n in (traces.diff() > 1e-9 * traces).sum()
 )
+seen = f"{alone} either way" if alone == normalised else f"{alone} without it, and {normalised} with it"
 page.takeaway(
-    "The multiplicative updates cannot raise the objective, but the normalisation that the authors' "
-    f"program adds can. Here the objective {alone} without that step, and {normalised} with it."
+    "The fit improves by multiplicative updates, which cannot raise the sum of error and penalties. "
+    f"The authors' program adds a normalisation that has no such guarantee. Here the sum {seen}."
 )
 
 # %% [markdown]
@@ -381,7 +382,7 @@ page.takeaway(
 # paper's data that is 53 million entries, each a sum over 4,620 pathways. Three observations
 # remove nearly all of that work.
 #
-# 1. **Patients of one group share their predictions**, as A and B did. So $X$ and $W$ are needed
+# 1. **Patients of one group share their predictions**, as P1 and P2 did. So $X$ and $W$ are needed
 #    only as sums over each group: 19 rows in place of the paper's 4,790.
 # 2. **Most genes have few neighbours**, and pathways meet only through a few totals. $V$ can be
 #    updated a few dozen columns at a time, in one pass that stays in the processor's cache.
@@ -418,7 +419,7 @@ page.takeaway(
 #
 # ## Exercises
 #
-# **1.** Go back to the four patients, and suppose that B turns out to have g3 mutated as well.
+# **1.** Go back to the four patients, and suppose that P2 turns out to have g3 mutated as well.
 # Predict the scores without running anything. `answer` is a 2 × 2 table or nested list, laid out
 # like `scores`.
 
@@ -434,7 +435,7 @@ def changes(new_scores):
 page.check(
     answer,
     (lambda a: np.shape(a) == (2, 2), "Give two rows (kidney, colon) of two (repair, growth)."),
-    (lambda a: np.allclose(changes(a)[[0, 2, 3]], 0), "Only the block with B and g3 changes."),
+    (lambda a: np.allclose(changes(a)[[0, 2, 3]], 0), "Only the block with P2 and g3 changes."),
     (
         lambda a: np.isclose(changes(a)[1], 1 / guessed.loc["kidney", "growth"]),
         "A score is the share of its block's cells that are mutated. How many cells are there?",

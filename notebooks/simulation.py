@@ -121,8 +121,8 @@ if (n_genes, mutation_rate) == (1000, 0.1):
 
 # %% [markdown]
 # Look for a row that falls well below the first: that variant lacks something important. Do not be
-# impressed by a member AUC a little above 0.5. The database alone gives that much, since some
-# outsiders are already known to belong elsewhere.
+# impressed by a member AUC a little above 0.5. A fit can get that much from the database alone,
+# since some outsiders are already known to belong elsewhere.
 #
 # ## More genes, fewer mutations
 #
@@ -162,8 +162,8 @@ if n_genes_large == 12000 and 0.1 in by_rate.index:
 
 # %% [markdown]
 # Read each panel from right to left, as the signal fades. A line below the grey band is a variant
-# that misses the piece it lacks, and a line above it is better off without. Keep an eye on "No
-# weight on zeros", because that is how the authors treated their real data.
+# that needed its missing piece, and a line above it is one that does better without. Keep an eye on
+# "No weight on zeros", because that is how the authors treated their real data.
 #
 # ## Which pieces matter?
 #
@@ -181,8 +181,8 @@ page.show(shown, f"Each variant's mean member AUC, and its change from {auc['NTr
 piece = {variant: variant.replace("No ", "the ") for variant in change.index}
 worst, best = change.index[[0, -1]]
 text = (
-    f"For finding hidden members, {piece[worst]} matters most: without it the mean AUC over these "
-    f"rates falls from {auc['NTriPath']:.2f} to {auc[worst]:.2f}."
+    f"For finding hidden members, {piece[worst]} matters most: without it the mean AUC in the large "
+    f"cohorts falls from {auc['NTriPath']:.2f} to {auc[worst]:.2f}."
     if change[worst] <= -0.01
     else "No one piece is needed to find hidden members: leaving any out costs under 0.01 of AUC."
 )
