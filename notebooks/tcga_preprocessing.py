@@ -9,9 +9,11 @@
 # %% [markdown]
 # # How do mutation calls become NTriPath's matrix?
 #
-# So far the matrix was handed to us. A sequencing centre delivers a long list of variants. NTriPath wants a 0/1 table of patients by
-# genes, over the same genes as its network and pathways. Each step between the two throws something
-# away, and this chapter counts what.
+# In the simulation, the matrix of mutations was handed to us. Real data do not come that way. A
+# sequencing centre delivers a long list of *calls*, one for each change found in each tumour.
+# NTriPath wants a table of zeros and ones, patients by genes, over the same genes as its network
+# and its pathways. Every step from the one to the other throws something away. This chapter takes
+# the steps as the paper did, and counts what is lost.
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -36,7 +38,12 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("tcga_preprocessing", globals())
 
 # %% [markdown]
-# We load the three inputs. `like=cohort` picks the network and the pathways that go with the cohort.
+# ## The three inputs
+#
+# We need a *cohort* of patients with their mutations, a gene network, and one or more collections
+# of pathways. Each is loaded by name, and `like=cohort` picks the network and the pathways that go
+# with the cohort. The paper's patients are from The Cancer Genome Atlas (TCGA), whose codes for
+# cancer types, such as LAML for a leukaemia, are spelt out in the glossary.
 
 # %%
 cohort = load_mutations(mutations)
@@ -45,108 +52,152 @@ pathways = [load_gene_sets(name, like=cohort) for name in collections]
 page.use(cohort, interactions, *pathways)
 
 # %% [markdown]
-# ## From rows to a matrix
+# ## From calls to a matrix
 #
-# Calls come as a MAF (mutation annotation format) file, with one row for each variant in each
-# tumour. The authors released their finished matrix and not the rows behind it, so we follow the
-# step on one small study: TCGA's leukaemia calls for a real cohort, simulated ones otherwise.
+# Calls come in a MAF (mutation annotation format) file, with one row for each. The authors released
+# their finished matrix and not the rows behind it, so we follow this step on one small study:
+# TCGA's leukaemia calls if the cohort is real, and simulated ones if not. Of the many columns we
+# need three, which name the tumour, the gene and the class of the change.
 
 # %%
 maf, _ = example_files("simulated" if cohort.origin.simulated else "example-laml")
 rows = pd.read_csv(maf, sep="\t", comment="#")
-rows = rows[rows.get("Mutation_Status", pd.Series("Somatic", rows.index)) == "Somatic"]
+if "Mutation_Status" in rows:  # some files also list inherited changes
+    rows = rows[rows["Mutation_Status"] == "Somatic"]
 rows = rows[["Tumor_Sample_Barcode", "Hugo_Symbol", "Variant_Classification"]]
-page.show(
-    rows.sample(5, random_state=seed), "Five somatic calls, in the three columns that matter."
-)
+
+# %% tags=["hide-input"]
+page.show(rows.sample(5, random_state=seed), f"Five of the calls in {maf.name}.")
 page.show(rows["Variant_Classification"].value_counts(), "All the calls, by class.")
 
 # %% [markdown]
-# Cross-tabulate patients by genes and ask only whether each count is above zero. That forgets
-# where in the gene a variant lies, what it does, and whether there were several. The paper keeps
-# silent calls, although they do not change the protein.
+# To make the matrix, count the calls for each patient and gene, and ask only whether the count is
+# above zero. That forgets where in the gene a change lies, what it does, and whether there were
+# several.
+#
+# The paper keeps every class, even *silent* calls, which leave the protein as it was. By default
+# `load_mutations` keeps only the *functional* calls, those that change a protein. We do both.
 
 # %%
 binary = pd.crosstab(rows["Tumor_Sample_Barcode"], rows["Hugo_Symbol"]) > 0
 functional = load_mutations(maf)
+
+# %% tags=["hide-input"]
 page.takeaway(
-    f"In {maf.name}, {len(rows):,} calls become {binary.to_numpy().sum():,} ones in a matrix of "
-    f"{len(binary):,} patients by {binary.shape[1]:,} genes. Without silent and non-coding calls, "
-    f"which is our readers' default, {functional.matrix.nnz:,} remain."
+    "The matrix records only whether a patient has any call in a gene. In one small study, "
+    f"{len(rows):,} calls become {binary.to_numpy().sum():,} ones among {len(binary):,} patients "
+    f"and {binary.shape[1]:,} genes. Counting only calls that change a protein leaves "
+    f"{functional.matrix.nnz:,}."
 )
 
 # %% [markdown]
-# ## Burden
+# ## How much do patients differ?
 #
-# Now the whole cohort. A patient's *burden* is the number of mutated genes. Note the logarithmic
-# axis: whatever differs between types must be told apart from this.
+# Now we return to the whole cohort. The first thing to look at in any mutation matrix is its row
+# sums. A patient's number of mutated genes is their *burden*.
 
 # %%
+burden = cohort.burden.groupby(cohort.labels.rename("type")).agg(["size", "min", "median", "max"])
+heaviest = cohort.burden.nlargest(max(1, len(cohort.patients) // 20))
+
+# %% tags=["hide-input"]
 page.figure(
     burden_by_group(cohort),
     "burden",
-    "Each dot is a patient, and the bar is the type's median.",
+    "Each dot is a patient, in order of burden within their type. The bar is the type's median.",
     "Sorted dots of mutated genes per patient for each cancer type, on a logarithmic axis.",
 )
-burden = cohort.burden.groupby(cohort.labels.rename("type")).agg(["size", "min", "median", "max"])
-page.show(burden.rename(columns={"size": "patients"}), "Patients, and their burden, in each type.")
+page.show(
+    burden.rename(columns={"size": "patients"}),
+    "Each type's number of patients, and their least, median and greatest burden.",
+)
 page.save(burden.reset_index(), "burden")
-heaviest = cohort.burden.nlargest(max(1, len(cohort.patients) // 20)).sum() / cohort.matrix.nnz
+median, share = burden["median"], heaviest.sum() / cohort.matrix.nnz
+spread = (
+    f"The median runs from {median.min():.0f} mutated genes in {median.idxmin()} to "
+    f"{median.max():.0f} in {median.idxmax()}"
+    if median.max() - median.min() >= 1
+    else f"The median is {median.max():.0f} mutated genes"
+)
 page.takeaway(
-    f"Median burden runs from {burden['median'].min():.0f} genes ({burden['median'].idxmin()}) to "
-    f"{burden['median'].max():.0f} ({burden['median'].idxmax()}). The heaviest 5% of patients carry "
-    f"{heaviest:.0%} of all mutations."
+    f"Burden is {'very uneven' if share > 0.25 else 'uneven' if share > 0.075 else 'fairly even'}. "
+    f"{spread}, and the 5% of patients with the most carry {share:.0%} of all mutations."
 )
 
 # %% [markdown]
+# The axis is logarithmic, so a small step up is a large factor. This matters for all that follows.
+# A type with a high burden has more mutations in *every* pathway, whether or not the pathway has
+# anything to do with the cancer.
+#
 # ## Three lists of genes become one
 #
-# The three inputs must share their genes. For the paper's matrix we follow its program: keep the
-# genes that the mutation matrix, the network and the pathway file's gene list all hold, matched as
-# spelt. The paper names only the first two lists, but it takes the third to reach its count.
+# To be multiplied together, the three inputs must have the same genes, and `align` sees to that.
+# For the paper's matrix it does as the authors' program did. It keeps a gene only if the matrix,
+# the network and the pathway file's list of genes all hold it, spelt the same way. The paper names
+# only the first two lists, but it takes the third to reach the paper's count.
 
 # %%
 kept, kept_network, _ = align(cohort, interactions, pathways[0])
-page.use(kept, kept_network)
 in_network = cohort.over_genes(cohort.genes[cohort.genes.isin(interactions.genes)])
+zeros = 1 - kept.matrix.nnz / (len(kept.patients) * len(kept.genes))
+
+# %% tags=["hide-input"]
+page.use(kept, kept_network)
 steps = {"As given": cohort, "Also in the network": in_network, "Fitted": kept}
 funnel = pd.DataFrame(
     [(len(c.patients), len(c.genes), c.matrix.nnz) for c in steps.values()],
     list(steps),
     ["patients", "genes", "mutations"],
 )
-page.show(funnel, "What is left after each step.")
-zeros = 1 - kept.matrix.nnz / (len(kept.patients) * len(kept.genes))
+page.show(funnel.map("{:,}".format), "What is left after each step.")
+n_lost = cohort.matrix.nnz - kept.matrix.nnz
+cost = f"{n_lost:,} of the {cohort.matrix.nnz:,} mutations" if n_lost else "no mutation"
 page.takeaway(
-    f"{len(kept.genes):,} of {len(cohort.genes):,} genes are fitted, with "
-    f"{kept.matrix.nnz / cohort.matrix.nnz:.0%} of the mutations and {kept_network.n_edges:,} "
-    f"interactions. {zeros:.1%} of the matrix is zero."
+    f"Matching genes with the network and the pathways loses {cost}. NTriPath is left with "
+    f"{len(kept.genes):,} genes, {kept_network.n_edges:,} interactions and a matrix that is "
+    f"{zeros:.1%} zeros."
 )
 
 # %% [markdown]
 # A dropped gene can never be reported, however often it is mutated. The loss matters most if it is
-# a *driver*, a gene whose mutations help a tumour grow, so we look the dropped genes up in a list of
-# known drivers.
+# a *driver*, a gene whose mutations help a tumour grow. So we look the dropped genes up in a list
+# of known drivers, which for real data is that of Bailey et al. We also count the genes that were
+# kept but have no neighbour in the network.
 
 # %%
 lost = cohort.counts().sum().drop(kept.genes, errors="ignore").sort_values(ascending=False)
 lost_drivers = lost[lost.index.isin(drivers(cohort))]
 isolated = (kept_network.degree == 0).sum()
+
+# %% tags=["hide-input"]
 if len(lost):
     page.show(lost.head(10).astype(int).rename("patients"), "The most often mutated dropped genes.")
-page.takeaway(
-    f"{len(lost_drivers)} known driver genes are dropped"
-    + (f", led by {', '.join(lost_drivers.index[:5])}" if len(lost_drivers) else "")
-    + f". Of the fitted genes, {isolated:,} have no interaction, so no pathway can gain them."
+if len(lost_drivers) > 1:
+    *most, last = lost_drivers.index[:5]
+    page.takeaway(
+        f"Known drivers are among the losses: {len(lost_drivers)} are dropped and can never be "
+        f"reported. The most often mutated are {', '.join(most)} and {last}."
+    )
+elif len(lost_drivers):
+    page.takeaway(f"One known driver, {lost_drivers.index[0]}, is dropped and cannot be reported.")
+else:
+    page.takeaway("No known driver gene is dropped.")
+page.say(
+    f"The network says nothing about {isolated:,} of the {len(kept.genes):,} fitted genes, for lack "
+    "of a neighbour."
+    if isolated
+    else "Every fitted gene has a neighbour in the network."
 )
 
 # %% [markdown]
-# ## The pathway collections
+# ## What the pathways cover
 #
-# A gene that is in no pathway can enter a result only by being added through the network. So compare
-# `fitted_genes`, those that a collection covers, with the number of fitted genes above.
+# A gene that is in no pathway can enter a result only by being added to one, so the collection also
+# limits what can be found. The table gives each collection's number of pathways (`sets`), their
+# median size, and how many different genes they hold. Compare `fitted_genes`, those of them that
+# were kept, with the number of fitted genes above.
 
-# %%
+# %% tags=["hide-input"]
 coverage = pd.DataFrame(
     {
         "sets": len(sets.names),
@@ -161,11 +212,12 @@ page.show(coverage, "The size of each collection, and the genes that it covers."
 # %% [markdown]
 # ## Beside the paper
 #
-# The scorecard, near the end of the book, sets these counts beside the paper's. Two of those look like slips: the paper gives
-# 4,970 patients once where it has 4,790 elsewhere, and its 63,898 interactions are the non-zero
-# entries of a symmetric matrix, which counts each of them twice.
+# The scorecard, near the end of the book, sets the counts from the paper's data beside those that
+# it prints. Two of the printed ones look like slips. The paper once gives 4,970 patients, where
+# elsewhere it has 4,790. And its 63,898 interactions are the non-zero entries of the network's
+# matrix, in which each interaction stands twice: once for each of its two genes.
 
-# %%
+# %% tags=["hide-input"]
 if (mutations, interactions.origin.name) == ("park2016", "park2016"):
     ours = {
         "sparsity": zeros,
@@ -182,22 +234,27 @@ if (mutations, interactions.origin.name) == ("park2016", "park2016"):
     for name, value in ours.items():
         page.claim(f"park-{name}", value)
 page.say(
-    f"This network has {interactions.n_edges:,} interactions, in {interactions.adjacency.nnz:,} "
-    "non-zero entries."
+    f"The network on this page has {interactions.n_edges:,} interactions, in "
+    f"{interactions.adjacency.nnz:,} non-zero entries."
 )
 
 # %% [markdown]
 # ## Limits, and what to do
 #
-# Matching symbols as spelt loses genes to renaming and to spreadsheets that turned `MARCH2` into a
-# date. We do it only to reproduce the paper. Any other cohort has its symbols harmonised, and keeps
-# every gene of the network or the pathways. Read the account below before you read any result.
+# Matching genes by their spelling loses those that have been renamed, and those that a spreadsheet
+# has turned into dates, as it does `MARCH2`. We do it only to reproduce the paper. For any other
+# cohort the package brings the names up to date, and keeps every gene of the network or the
+# pathways.
+#
+# Every chapter ends with an account of what was left out of its inputs. Read it before you trust a
+# result, and above all before you conclude anything from a gene's absence. With the matrix ready,
+# the next chapter runs the paper's main analysis.
 #
 # ## Exercises
 #
-# **1.** Do the first step yourself, without the silent calls. `answer` is a function that takes a table
-# like `rows`, and returns a 0/1 table of patients by genes in which calls of the class `"Silent"` do
-# not count. A patient with only silent calls must keep a row.
+# **1.** Do the first step yourself, without the silent calls. `answer` is a function that takes a
+# table like `rows`, and returns a 0/1 table of patients by genes in which calls of the class
+# `"Silent"` do not count. A patient with only silent calls must keep a row.
 
 # %% tags=["hide-cell", "solution"]
 def answer(calls):
@@ -208,22 +265,26 @@ def answer(calls):
 
 # %% tags=["hide-input", "check"]
 def of(to_matrix):
-    kinds = ["Missense_Mutation", "Nonsense_Mutation", "Silent", "Missense_Mutation", "Silent"]
-    return to_matrix(pd.DataFrame(zip("PPPQR", "AABBA", kinds, strict=True), columns=rows.columns))
+    kinds = ["Missense_Mutation"] * 3 + ["Splice_Site"] + ["Silent"] * 3
+    calls = zip("PPQSPQR", "AABABBA", kinds, strict=True)
+    return to_matrix(pd.DataFrame(calls, columns=rows.columns))
 
 
 page.check(
     answer,
-    (lambda a: of(a).loc["Q", "B"] == 1, "Give a function whose table has patients as rows, genes as columns."),
+    (lambda a: of(a).loc["P", "A"] > 0, "Return a table with patients as rows and genes as columns."),
     (lambda a: of(a).loc["P", "A"] == 1, "Two calls in one gene of one patient still make a 1."),
     (lambda a: of(a).loc["P", "B"] == 0 == of(a).loc["Q", "A"], "A silent call, or none, makes a 0."),
-    (lambda a: not of(a).loc["R"].any(), "A patient with only silent calls needs a row of zeros."),
+    (lambda a: of(a).loc["Q", "B"] == 1, "A silent call does not cancel another in the same gene."),
+    (lambda a: of(a).loc["S", "A"] == 1, "Every class but Silent counts."),
+    (lambda a: (of(a).loc["R"] == 0).all(), "A patient with only silent calls needs a row of zeros."),
 )
 
 # %% [markdown]
-# **2.** Break the matching. Add a space to the name of the most often mutated fitted gene, as a careless
-# export might: `dataclasses.replace(cohort, genes=...)` makes the copy. Predict whether `align`
-# complains. `answer` is the number of mutations that the aligned cohort loses, compared with `kept`.
+# **2.** Break the matching. Add a space to the name of the most often mutated fitted gene, as a
+# careless export might: `dataclasses.replace(cohort, genes=...)` makes the copy. Predict whether
+# `align` complains. `answer` is the number of mutations that the aligned cohort loses, compared
+# with `kept`. A cohort's `matrix.nnz` counts its mutations.
 
 # %% tags=["hide-cell", "solution"]
 from dataclasses import replace
