@@ -9,10 +9,10 @@
 # %% [markdown]
 # # Which pathways do cancer types share, and which are their own?
 #
-# With the matrix in hand we come to the paper's main analysis: NTriPath as published, on all cancer
-# types at once. We fit each
-# collection of pathways, test the scores against three kinds of chance, and ask whether the genes
-# that come out on top are the ones that cancer biology would expect.
+# With the matrix in hand we come to the paper's main analysis. The groups are now cancer types, and
+# one fit of NTriPath scores every pathway in every type. This time there is no planted truth to
+# compare with. So after looking at the scores we ask three questions of them. Could chance have
+# given them? Do they point to known cancer genes? And had the fit settled when it stopped?
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -48,66 +48,78 @@ page = Page("pan_cancer", globals())
 # %% [markdown]
 # ## One fit for each collection
 #
-# The paper tries curated pathways (KEGG, BioCarta, Reactome) and 4,620 small subnetworks, and
-# settles on the subnetworks because they cover more genes.
-#
-# A high score alone proves nothing, so each fit gets a *permutation test*: we shuffle the mutations
-# many times, and ask how often chance scores as high. That share is the p-value. The *q-value* allows
-# for testing thousands of pathways: of those with q ≤ 0.1, about a tenth at most should be false.
+# The paper tries four collections of pathways. Three were written by experts (KEGG, BioCarta and
+# Reactome). The fourth is 4,620 small *subnetworks* cut from a gene network by Suthram et al., which
+# have numbers for names. The paper settles on those because they cover more genes. We fit each
+# collection in `collections`, and study the first in depth.
 
 # %%
 cohort = load_mutations(mutations, groups)
 interactions = load_network(network, like=cohort)
 pathways = [load_gene_sets(name, like=cohort) for name in collections]
-if processes == "auto":
-    processes = "simulated" if cohort.origin.simulated else "go_processes"
-annotations = load_gene_sets(processes, like=cohort)
 page.use(cohort, interactions, *pathways)
 
-fits = {
-    sets.origin.name: ntripath(cohort, interactions, sets, method="published") for sets in pathways
-}
+fits = {sets.origin.name: ntripath(cohort, interactions, sets, "published") for sets in pathways}
+
+# %% [markdown]
+# Some pathway always comes first, even in noise, so a high score alone proves nothing. We therefore
+# run a *permutation test*: shuffle the mutations many times, score each shuffled cohort, and see
+# how often chance does as well. That share is the *p-value*. Our shuffle keeps each patient's
+# number of mutations and each gene's. These are the matrix's row and column totals, or *margins*.
+#
+# With thousands of pathways, many get a small p-value by luck. The *q-value* allows for that: of
+# the pathways with q ≤ 0.1, about a tenth at most should be false. We say that those *pass*.
+
+# %%
 tests = {name: permutation_test(fit, n_permutations, seed=seed) for name, fit in fits.items()}
 main = pathways[0].origin.name
 fit, test = fits[main], tests[main]
+
+# %% [markdown]
+# Each heat map below has a column for each type, and a row for every pathway that is in some type's
+# top three. A row that is dark all along is a pathway that the types share, and a lone dark cell is
+# one type's own. A dot marks a score that passes. Read the genes in brackets too: do the same ones
+# keep coming back?
+
+# %% tags=["hide-input"]
 page.use(fit.cohort, fit.network, *(other.gene_sets for other in fits.values()))
 tables = pd.concat({name: test.table(10) for name, test in tests.items()}, names=["collection"])
 page.save(tables.reset_index(0), "pathways")
-
-# %% [markdown]
-# Each heat map has a row for every pathway in some type's top three. A dark row is a pathway that
-# the types share. A dot means that the score is higher than that type's burden and those genes'
-# overall frequencies explain. Those are the matrix's row and column totals, its two *margins*.
-
-# %%
 for name in fits:
     page.figure(
         heat_map(fits[name], tests[name].q_values),
         f"scores-{name}",
-        f"Scores on the collection {name}. A dot marks q ≤ 0.1 with both margins kept.",
+        f"Scores on the collection “{name}”. A dot marks q ≤ 0.1 with both margins kept.",
         "A heat map with a row for each pathway and a column for each cancer type.",
     )
 
 # %% [markdown]
-# To look up a gene or a type, use the explorer. It holds each type's top ten on the first collection.
+# To look up a type or a gene that you know, use this explorer. It holds each type's top ten on the
+# first collection, with the members from the database and those that the fit added.
 
-# %%
-explore_pathways(page, tables.loc[main], f"The published method on {main}.")
+# %% tags=["hide-input"]
+explore_pathways(page, tables.loc[main], f"The published method on the collection “{main}”.")
 
 # %% [markdown]
 # ## Shared, or a type's own?
 #
-# Different pathways can be one finding under several names, so we list each with its lead genes.
+# The paper reports three pathways for each type. Call each of these a *place*, and count how many
+# places each pathway takes. Pathways overlap, so several can be one finding under different names.
+# To catch that, we list each with its *lead genes*, its most often mutated members, and look for
+# the gene that turns up in the most places.
 
 # %%
 shared = sharing(fit)
-page.show(shared, f"The pathways in any type's top three, on {main}.")
-n_top = len(fit.table(3))
 gene, n_with_gene = commonest_member(fit)
+
+# %% tags=["hide-input"]
+page.show(shared, "Each pathway in any type's top three, with the number and names of those types.")
+n_top, n_own = len(fit.table(3)), (shared["n_groups"] == 1).sum()
+verdict = "largely share" if n_own < n_top / 2 else "share some of" if n_own < n_top else "share none of"
 page.takeaway(
-    f"On {main}, the {n_top} top-three places go to {len(shared)} pathways: "
-    f"{(shared.n_groups > 1).sum()} are shared and {(shared.n_groups == 1).sum()} lead in one type "
-    f"only. {gene} is a member in {n_with_gene} of the {n_top}."
+    f"The types {verdict} their best pathways. Of the {n_top} places in their top threes, shared "
+    f"pathways take {n_top - n_own or 'none'} and those of a single type take {n_own or 'none'}."
+    + (f" One gene, {gene}, is in {n_with_gene} of the {n_top}." if n_with_gene > n_top / 4 else "")
 )
 summary = pd.DataFrame(
     [
@@ -117,107 +129,145 @@ summary = pd.DataFrame(
     list(fits),
     ["distinct_pathways", "commonest_gene", "places_with_it", "places_passing"],
 )
-page.show(summary, f"The {n_top} top-three places, on each collection.")
+page.show(
+    summary,
+    f"The {n_top} places on each collection: how many pathways fill them, the gene that is in most "
+    "of them (as a member or added), and how many pass the test.",
+)
 
 # %% [markdown]
 # ## Three kinds of chance
 #
-# The paper calls a pathway type-specific if it is in the type's top three and passes a permutation
-# test at a false discovery rate of 0.1. It does not say what it permuted, and the choice decides
-# the question that is asked. Each way of shuffling is a *null*: a picture of what chance alone does.
+# The paper calls a pathway *specific* to a type if it is in the type's top three and passes a
+# permutation test. It says that it shuffled the mutations, but not how, and the way of shuffling
+# decides the question that is asked. Each way is a *null*, a picture of what chance alone would do.
+# Here are ours and two others.
 #
-# | Null | Keeps | A small p-value says | Misled by |
+# | Null | The shuffle | A small p-value says | It can be misled by |
 # |---|---|---|---|
-# | `both_margins` | each patient's burden and each gene's frequency | the pathway is specific to the type | mutational processes that differ by type |
-# | `genes` | the matrix, with its genes renamed | these genes are mutated more than random ones | long genes |
-# | `labels` | the matrix, with its types reassigned | this type differs from random patients | burden |
+# | Both margins | moves mutations, keeping each patient's and each gene's total | the pathway is specific to the type | causes of mutation, such as sunlight, that differ by type |
+# | Genes | swaps the names of the genes | these genes are mutated more than random ones | long genes |
+# | Labels | deals the patients out to the types afresh | this type differs from random patients | a type's high *burden*, its number of mutations |
 
 # %%
 by_null = {null: permutation_test(fit, n_permutations, null, seed) for null in NULLS}
 passing = pd.DataFrame({null: (t.q_values <= 0.1).sum(axis=1) for null, t in by_null.items()})
+
+# %% tags=["hide-input"]
 page.figure(
-    passing_by_null(passing, cohort),
+    passing_by_null(passing.rename(columns=lambda null: null.replace("_", " ").capitalize()), cohort),
     "nulls",
     f"How many of the {fit.scores.shape[1]:,} pathways pass in each type, under each null.",
     "Counts of significant pathways for each cancer type, with types in order of burden.",
 )
 page.save(passing.rename_axis("group").reset_index(), "nulls")
+places = {null: set(t.significant().set_index(["group", "rank"]).index) for null, t in by_null.items()}
+n = {null: len(found) or "none" for null, found in places.items()}
+always = set.intersection(*places.values())
 page.takeaway(
-    f"Of the {n_top} top-three pathways, "
-    + ", ".join(f"{len(t.significant())} pass under {null}" for null, t in by_null.items())
-    + f". Shuffling labels passes as many as {passing['labels'].max():,} pathways in one type "
-    f"({passing['labels'].idxmax()}), where keeping both margins passes "
-    f"{passing.loc[passing['labels'].idxmax(), 'both_margins']:,}."
+    f"The three ways of shuffling agree: each passes {n['genes']} of the {n_top} top-three places."
+    if always == set.union(*places.values())
+    else f"What is significant depends on how you shuffle. Of the {n_top} top-three places, keeping "
+    f"both margins passes {n['both_margins']}, shuffling genes {n['genes']} and shuffling labels "
+    f"{n['labels']}. All three agree in passing {len(always) or 'none'}."
 )
+excess = passing["labels"] - passing["both_margins"]
+if excess.max() > 0:
+    most = passing.loc[excess.idxmax()]
+    page.say(
+        f"Shuffling labels is most generous to {most.name}. Of all the pathways it passes "
+        f"{most['labels']:,} there, where keeping both margins passes {most['both_margins'] or 'none'}."
+    )
 
 # %% [markdown]
-# Types are in order of burden, so a null that mistakes burden for signal rises to the right. Under
-# any null, thousands of pathways can pass together: the fit draws many of them onto the same few
+# The types are in order of burden, so a null that mistakes burden for signal rises to the right. Do
+# not read a large count as many findings. The fit can draw a great many pathways onto the same few
 # genes, and they are then one test repeated.
 #
-# The paper's 5,000 shuffles allow no p-value under 1/5,001, and with thousands of pathways even that
-# can be too large to pass. A score that beats
-# every shuffle is therefore graded by how far ahead it is, compared with how far the best shuffle
-# is ahead of the second best across the type's pathways. To check this, we give fresh shuffled
-# cohorts to the same test: they should land in the tail no more often than expected.
+# ### A check on the smallest p-values
+#
+# You can skip this on a first reading. The paper's 5,000 shuffles allow no p-value under 1/5,001,
+# and with thousands of pathways even that can be too large to pass. So when a score beats every
+# shuffle, we grade it by how far ahead it is. The yardstick is how far the best shuffle is ahead of
+# the second best, across the type's pathways.
+#
+# Such a device needs checking. We give the same test fresh shuffled cohorts, in which there is
+# nothing to find. In each row, the number of scores `found` with so small a p-value should not be
+# much above the number `expected`.
 
 # %%
-page.show(test.tail_check(min(n_permutations, 200)), "Null scores with very small p-values.")
+tail = test.tail_check(min(n_permutations, 200))
+
+# %% tags=["hide-input"]
+page.show(tail, "Scores of shuffled cohorts that get very small p-values.")
 page.say(
-    "Refits of shuffled cohorts confirmed that the scores are linear in the counts, so the "
-    "permutations used that shortcut."
+    "Here the scores are weighted sums of the mutation counts, as refits of shuffled cohorts "
+    "confirmed. So the test computed those sums, and did not refit every shuffle."
     if test.shortcut
-    else "The scores are not linear in the counts here, so every shuffled cohort was refitted."
+    else "Every shuffled cohort was fitted afresh."
 )
 
 # %% [markdown]
 # ## Are the top genes cancer genes?
 #
-# An *enrichment* test asks whether a list holds more known cancer genes than a random list would.
-# The usual one draws its random genes from the whole genome. But NTriPath can report only genes of
-# its network and pathways, and it favours *hubs*, genes with many interactions, which are the best-studied genes and
-# the likeliest to be on any list. The fair background is genes that it could have reported, with
-# the same *degree*, or number of interactions. See how `expected` moves as the background gets fairer.
+# If the top pathways are right, they should hold genes that are already known to matter. We pool
+# the genes of every type's top three, and look them up in two lists. For real data these are the
+# cancer drivers of Bailey et al., who used many of the same tumours, and the targets of DrugBank's
+# approved drugs.
 
 # %%
 top_genes = sorted({gene for group in fit.scores.index for gene in fit.signature(group)})
-known = GeneSets.from_dict(
-    {
-        "cancer-genes": gene_lists.drivers(cohort),
-        "drug-targets": gene_lists.drug_targets(cohort)["gene"],
-    }
-)
-matched = eligible_genes(fit)
+drivers, targets = gene_lists.drivers(cohort), gene_lists.drug_targets(cohort)["gene"]
+known = GeneSets.from_dict({"cancer-genes": drivers, "drug-targets": targets})
+
+# %% [markdown]
+# An *enrichment* test asks whether our genes have more `hits` in a list than random genes would be
+# `expected` to have. All depends on which random genes, the test's *background*.
+#
+# The usual choice is all genes. But NTriPath can report only genes of its network and pathways. It
+# also favours *hubs*, genes with many interactions, which are the best studied and so the likeliest
+# to be on any list. A fair test swaps each of our genes for one that could have been reported and
+# has about the same *degree*, or number of interactions. Below, each background gives every gene a
+# class, and genes are swapped only within a class.
+
+# %%
+matched = eligible_genes(fit)  # each reportable gene's class of degree
 backgrounds = {
     "all genes": pd.Series(0, cohort.genes.union(matched.index)),
-    "reportable genes": matched * 0,
+    "reportable genes": pd.Series(0, matched.index),
     "matched on degree": matched,
 }
 enriched = pd.concat({name: enrichment(top_genes, known, b) for name, b in backgrounds.items()})
+
+# %% tags=["hide-input"]
 page.show(
-    enriched.drop(columns="q_value"),
+    enriched.drop(columns="q_value").rename_axis(["background", "list"]),
     f"Enrichment of the {len(top_genes)} genes of all top pathways.",
 )
 fair = enriched.loc["matched on degree"]
-page.takeaway(
-    f"Against genes of like degree, the {len(top_genes)} top genes hold "
-    + " and ".join(
-        f"{row.hits} {row.Index.replace('-', ' ')} where {row.expected:.1f} are expected (p = {row.p_value:.2g})"
-        for row in fair.itertuples()
+for row in fair.itertuples():
+    page.takeaway(
+        f"The top pathways are {'' if row.p_value < 0.05 else 'not clearly '}rich in known "
+        f"{row.Index.replace('-', ' ')}. Their {len(top_genes)} genes include {row.hits or 'none'}, "
+        f"where random genes with as many interactions would include {row.expected:.1f} "
+        f"(p = {row.p_value:.2g})."
     )
-    + "."
-)
 
 # %% [markdown]
-# Cancer genes are the drivers of Bailey et al., who used many of the same tumours; drug targets are
-# those of DrugBank's approved drugs. Next, the same matched test for each type's own genes, in
-# biological processes.
+# The hits are the same under every background. See how `expected`, and with it the p-value, moves
+# as the background gets fairer.
+#
+# The same test can describe what a type's top genes do. In place of two lists we use one for each
+# biological process, which for real data come from the Gene Ontology, a catalogue of what genes do.
 
 # %%
-best = {
-    g: enrichment(fit.signature(g), annotations, matched).nsmallest(2, "p_value")
-    for g in fit.scores.index
-}
+if processes == "auto":
+    processes = "simulated" if cohort.origin.simulated else "go_processes"
+annotations = load_gene_sets(processes, like=cohort)
+by_type = {g: enrichment(fit.signature(g), annotations, matched) for g in fit.scores.index}
+
+# %% tags=["hide-input"]
+best = {g: table.nsmallest(2, "p_value") for g, table in by_type.items()}
 best = pd.concat(best, names=["group", "process"]).reset_index()
 page.show(best, f"Each type's two most enriched of {len(annotations.names):,} processes.")
 page.save(best, "processes")
@@ -226,45 +276,56 @@ page.save(best, "processes")
 # Pathways are made of genes that work together, so *some* process is nearly always enriched. Read
 # this table as a description of the pathways, and not as evidence that they are the right ones.
 #
-# ## Has it converged?
+# ## Had the fit settled?
 #
-# A fit has *converged* when further updates no longer change it. The paper reports that within 50
-# iterations, and its program stops at 20. We compare the scores after 49 and after 50.
+# A fit has *converged* when further updates no longer change it. The paper reports convergence
+# within 50 iterations, and its program stops at 20. The first chapter on NTriPath warned that the
+# program's normalisation has no guarantee, so we compare the scores after 49 iterations and after 50.
 
 # %%
 late = [ntripath(cohort, interactions, pathways[0], "published", max_iter=n) for n in (49, 50)]
 before, after = (f.scores.to_numpy() for f in late)
 change = abs(after - before).sum() / max(before.sum(), after.sum())
-sums = late[1].trace["score_sum"].iloc[-4:]
-page.takeaway(
-    f"The scores {'have' if change <= 0.01 else 'have not'} converged by iteration 50: the last "
-    f"step changes them by {change:.0%}, and their sum goes {', '.join(f'{s:.1e}' for s in sums)}."
+
+# %% tags=["hide-input"]
+n_same = sum(
+    list(late[0].top(g)["pathway"]) == list(late[1].top(g)["pathway"]) for g in fit.scores.index
 )
-if (mutations, groups, interactions.origin.name, main) == (
-    "park2016",
-    "auto",
-    "park2016",
-    "subnetworks",
-):
+n_same = {0: "none", len(fit.scores): "all"}.get(n_same, n_same)
+page.takeaway(
+    f"The fit {'has' if change <= 0.01 else 'has not'} converged after 50 iterations: the last one "
+    f"changes the scores by {change:.0%}. It leaves the top three as they were in {n_same} of the "
+    f"{len(fit.scores)} types."
+)
+sums = late[1].trace["score_sum"].iloc[-4:]
+page.say(f"Over the last iterations, the scores add up to {', '.join(f'{s:.1e}' for s in sums)}.")
+inputs = (mutations, groups, interactions.origin.name, main)
+if inputs == ("park2016", "auto", "park2016", "subnetworks"):
     page.claim("park-converges", change)
     page.claim("park-top-significant", len(test.significant()), n_permutations=n_permutations)
     for row in fair.itertuples():
         page.claim(f"park-enriched-{row.Index}", row.p_value, hits=row.hits, expected=row.expected)
 
 # %% [markdown]
+# If those sums swing up and down, the size of a score means nothing by itself. Only the order of
+# the pathways within a type can then be read, and only if that order stays put.
+#
 # ## Limits, and what to do
 #
 # - A pathway that every type alters alike cannot pass with both margins kept. Failing that test
 #   does not make it unimportant.
-# - The top pathways overlap heavily. Count findings by their lead genes.
-# - State the null beside any q-value from this method. For new data, use the anchored method, which
-#   tests "altered" and "specific" separately.
+# - Top pathways can overlap heavily, so count findings by their lead genes.
+# - State the null beside any q-value from this method. For new data, use the anchored method of the
+#   later chapters, which tests "altered" and "specific" separately.
+#
+# So far we have seen all the types from a distance. The next chapter takes them one at a time, gene
+# by gene and patient by patient.
 #
 # ## Exercises
 #
-# **1.** Write the permutation p-value. `answer` is a function of one observed score and an array of the
-# scores of shuffled cohorts. If the null is true, the real cohort is just one more shuffle, so count
-# it among them. What is the least p-value that `n_permutations` shuffles can give?
+# **1.** Write the permutation p-value. `answer` is a function of one observed score and an array of
+# the scores of shuffled cohorts. If the null is true, the real cohort is just one more shuffle, so
+# count it among them. What is the least p-value that `n_permutations` shuffles can give?
 
 # %% tags=["hide-cell", "solution"]
 def answer(observed, shuffled):
@@ -287,8 +348,8 @@ page.check(
 
 # %% [markdown]
 # **2.** Fool the enrichment test. `hubs` are the best-connected genes, chosen without looking at any
-# mutation. Predict under which background they look most like cancer genes. `answer` is a Series with
-# the number of cancer genes *expected* among them, for each name in `backgrounds`.
+# mutation. Predict under which background they look most like cancer genes. `answer` is a Series or
+# dict with the number of cancer genes *expected* among them, for each name in `backgrounds`.
 
 # %%
 hubs = list(fit.network.degree.nlargest(len(top_genes)).index)
@@ -308,7 +369,7 @@ def expectation(background):
 
 page.check(
     answer,
-    (lambda a: set(a.index) == set(backgrounds), "Give a Series indexed by the three backgrounds."),
+    (lambda a: set(a.keys()) == set(backgrounds), "Give one number for each name in `backgrounds`."),
     (
         lambda a: all(np.isclose(a[name], expectation(name)) for name in backgrounds),
         "Call `enrichment` on `hubs`, and take the row cancer-genes and the column expected.",
