@@ -9,12 +9,15 @@
 # %% [markdown]
 # # What are one cancer type's altered pathways?
 #
-# NTriPath fits all cancer types together. This page takes one of them out of that fit, and shows
-# its best pathways as a table, as networks and patient by patient. It then sets the two methods
-# side by side, and asks which pathways go together in patients.
+# The last chapter looked at all cancer types at once. This page takes one type out of that kind of
+# fit and looks closely: which are its best pathways, which genes carry them, and in which patients?
+#
+# The book has two versions of NTriPath, and you will see both. The *published* method is the
+# paper's. The *anchored* method is our own, which later chapters derive. It counts only mutations
+# beyond the *background*, those that a gene's length and the patients' numbers of mutations would
+# give by chance. The parameter `method` says which one leads the page.
 
 # %% tags=["hide-input"]
-
 import numpy as np
 
 from pathlib_core.book.kinds import Count, Method, Null, Settings, Source, Whole
@@ -25,6 +28,12 @@ from pathlib_core.plots.anchored import beyond_background
 from pathlib_core.plots.pathways import oncoprint, top_pathways
 from pathlib_core.solvers.ntripath import METHODS, ntripath
 from pathlib_core.stats.pathways.assessment import assess, side_by_side
+from pathlib_core.stats.pathways.best_genes import (
+    best_genes,
+    describe_best,
+    describe_methods,
+    describe_significant,
+)
 from pathlib_core.stats.pathways.co_occurrence import co_occurrence, describe_pairs
 from pathlib_core.stats.pathways.park_findings import paper_findings
 
@@ -52,20 +61,24 @@ page = Page("cancer_type", globals())
 # %% [markdown]
 # ## The patients
 #
-# First the plain counts. Keep the commonest genes in mind: a pathway that holds one of them can rank
-# high for that reason alone.
+# Before any model, count. Keep the commonest genes in mind as you read on, because a pathway that
+# holds one of them can rank high for that reason alone. Some are common only because they are very
+# long, as TTN and MUC16 are in real tumours.
 
 # %%
 cohort = load_mutations(mutations, groups, samples=samples, columns=columns)
-group = cohort.group_names[0] if cancer_type == "auto" else cancer_type
-patients = cohort.group(group)
 interactions = load_network(network, like=cohort, columns=columns)
 collection = load_gene_sets(gene_sets, like=cohort, columns=columns)
-page.use(cohort, interactions, collection)
+
+group = cohort.group_names[0] if cancer_type == "auto" else cancer_type
+patients = cohort.group(group)
 commonest = patients.frequencies().iloc[0].reindex(interactions.genes).nlargest(5)
-page.takeaway(
-    f"{group} has {len(patients.patients):,} patients, with a median of "
-    f"{patients.burden.median():.0f} altered genes. Of the network's genes, the commonest are "
+
+# %% tags=["hide-input"]
+page.use(cohort, interactions, collection)
+page.say(
+    f"{group} has {len(patients.patients):,} patients. Their median burden, or number of altered "
+    f"genes, is {patients.burden.median():.0f}. The most often altered of the network's genes are "
     + ", ".join(f"{gene} ({share:.1%})" for gene, share in commonest.items())
     + "."
 )
@@ -73,30 +86,48 @@ page.takeaway(
 # %% [markdown]
 # ## The best pathways
 #
-# The book has two methods. With the *published* one, a small `q_value` says that a pathway is mutated
-# more here than in other types' patients of the same burden. A pathway that every type alters can
-# rank first and still have a large one.
+# We fit all the types together, and then test this type's best pathways. The `score` sets their
+# order, and the `q_value` says whether to believe them: of those with q ≤ 0.1, about a tenth at
+# most should be false. The two methods test different things.
 #
-# The *anchored* method, which later chapters derive, calls that `q_specific`. Its `q_value` says
-# whether a pathway's own members are mutated beyond the *background*: what the genes' lengths and
-# the patients' burdens would give by chance.
+# - For the published method, a small `q_value` says by default that the pathway is mutated more
+#   here than in other types' patients with as many mutations. A pathway that every type alters can
+#   rank first and still fail.
+# - The anchored method calls that `q_specific`. Its `q_value` asks whether the pathway's own
+#   members are mutated beyond the background.
 
 # %%
 fit = ntripath(cohort, interactions, collection, method=method, **settings)
-page.use(fit.cohort, fit.network, fit.gene_sets)
 draws = {"n_permutations": n_permutations, "n_bootstraps": n_bootstraps, "seed": seed}
 result = assess(fit, n_top, groups=[group], null=null, **draws)
+
+# %% tags=["hide-input"]
+page.use(fit.cohort, fit.network, fit.gene_sets)
 save_assessment(page, fit, result)
+legend = {
+    "published": "The column genes has the members from the database, and added_genes those from "
+    "the fit.",
+    "anchored": "The lead gene is the member with the most evidence, and the pattern says whether "
+    "the pathway rests on it alone. Stability is the share of resamples of the patients in which "
+    "the pathway is chosen again.",
+}
 page.show(
-    result.brief().drop(columns="group"),
-    f"The best pathways of {group} by the {method} method. Those with a small q_value {result.question}.",
+    result.brief().drop(columns=["group", "p_value"], errors="ignore"),
+    f"The best pathways of {group} by the {method} method. {legend[method]}",
 )
+page.takeaway(describe_best(best_genes(fit, group), group, method))
+question = result.question.replace("under the null", "in shuffles of the kind").replace(
+    "of the kind both_margins", "that keep each patient's and each gene's total"
+)
+page.takeaway(f"{describe_significant(result.pathways['q_value'])} Pathways pass if they {question}.")
 
 # %% [markdown]
-# Each network shows a pathway's members from the database as circles, and those that the fit added
-# as diamonds. Look for where the colour is: in one gene, or spread over many.
+# A pathway's name says little, so we draw the top three. Each point is a gene, and each line an
+# interaction. Circles are members from the database, and diamonds are genes that the fit added.
+# Look at where the colour is. If it is all in one gene, the finding is that gene, and the rest of
+# the pathway has come along for the ride.
 
-# %%
+# %% tags=["hide-input"]
 page.figure(
     top_pathways(fit, group),
     "networks",
@@ -105,10 +136,12 @@ page.figure(
 )
 
 # %% [markdown]
-# An oncoprint has a column for each patient. Genes that stand in for each other make a staircase;
-# a tall stack is usually one patient with very many mutations.
+# NTriPath saw only totals, but we can go back to the patients. An *oncoprint* has a row for each
+# gene and a column for each patient, with a mark for a mutation. Genes that stand in for each other
+# make a staircase, since one hit is enough. A tall stack is usually one patient with very many
+# mutations.
 
-# %%
+# %% tags=["hide-input"]
 page.figure(
     oncoprint(fit, group),
     "oncoprint",
@@ -119,9 +152,10 @@ page.figure(
 # %% [markdown]
 # ## The two methods side by side
 #
-# The published method ranks by raw counts, and adds genes by the network alone. The anchored method
-# ranks by the mutations that length and burden do not explain, and counts each gene once. Compare
-# their most often mutated genes with what you know of this cancer.
+# Would the other method tell the same story? The published method ranks by raw counts, and adds
+# genes by the network alone, so one common gene can lift several pathways. The anchored method
+# counts each gene's evidence once. It needs a matrix of zeros and ones; with any other, its parts
+# of this page are left out.
 
 # %%
 fits = {method: fit}
@@ -129,17 +163,22 @@ if (cohort.matrix.data == 1).all():
     (other,) = METHODS.keys() - {method}
     fits[other] = ntripath(cohort, interactions, collection, method=other)
 beside = side_by_side(fits, group)
-page.show(beside, "Each method's top three, with the share of patients for each gene.")
+
+# %% tags=["hide-input"]
+page.show(
+    beside,
+    "Each method's top three: their numbers of members and of added genes, and their most often "
+    "mutated genes, with the share of patients to the nearest per cent.",
+)
 page.save(beside, "methods")
-for name, rows in beside.groupby("method", sort=False):
-    page.takeaway(f"The {name} method's top three: {'; '.join(rows['most_mutated'])}.")
+page.takeaway(describe_methods({name: best_genes(f, group) for name, f in fits.items()}))
 
 # %% [markdown]
-# The anchored method shows its reasons. In the figure, a gene's height above the dotted line is
-# what counts, not its height as such. In the table, each added gene has its support from the
-# mutations and from the network. It needs 0/1 data, so other matrices skip this and the next part.
+# The anchored method can show its reasons. The figure sets each gene's mutations against its
+# background. A long gene lies far to the right, and may be high up and yet unremarkable. What counts
+# is the height above the dotted line.
 
-# %%
+# %% tags=["hide-input"]
 if anchored := fits.get("anchored"):
     page.figure(
         beyond_background(anchored, group),
@@ -149,61 +188,92 @@ if anchored := fits.get("anchored"):
     )
     if anchored is not fit:
         result = assess(anchored, 3, groups=[group], **draws)
-        page.show(result.brief().drop(columns="group"), "The anchored method's pathways and tests.")
-    page.show(result.brief_additions().drop(columns="group"), "The genes that it added, and why.")
+        page.show(
+            result.brief().drop(columns="group"),
+            f"The anchored method's pathways. {legend['anchored']}",
+        )
+    if result.additions.empty:
+        page.say("The anchored method added no gene to these pathways.")
+    else:
+        page.show(
+            result.brief_additions().drop(columns=["group", "gene_stability"]),
+            "The genes that the anchored method added, by the rank of their pathway. Evidence "
+            "weighs the patients mutated against those expected, and an excess in other groups "
+            "earns credit too. Each gene is linked to the members named, and stability is the "
+            "share of resamples in which it is added there again.",
+        )
 
 # %% [markdown]
 # ## Which pathways go together?
 #
-# Two pathways that do the same job tend to exclude each other, and two that a tumour needs together
-# co-occur. But patients with many mutations have some in everything, so a plain test sees
-# co-occurrence everywhere and misses exclusion. Here patients are compared only with those of about
-# the same burden. We take the anchored method's most significant pathways, on their original
-# members, and name each by its rank and its strongest genes.
+# If two pathways do the same job, a tumour needs only one of them broken, and they tend to *exclude*
+# each other. If it needs both, they *co-occur*. To tell, we count the patients with a mutation in
+# both, and compare that with chance.
+#
+# There is a catch. Patients with a high burden have mutations in everything, which makes any two
+# pathways seem to co-occur. So we compare patients only with others of about the same burden. We
+# take the anchored method's most significant pathways, without their added genes, and name each by
+# its rank and its strongest members.
 
 # %%
 if anchored:
     pairs = co_occurrence(anchored, group, seed=seed)
-    shown = pairs.sort_values("p_value").drop(columns=["n_first", "n_second", "p_plain", "p_value"])
-    page.show(shown, "Patients with both pathways mutated. expected_plain ignores their burden.")
+
+# %% tags=["hide-input"]
+if anchored:
+    if len(pairs):
+        page.show(
+            pairs.sort_values("p_value").drop(columns=["n_first", "n_second", "p_plain", "p_value"]),
+            "For each pair, n_both patients have both pathways mutated. Chance would give "
+            "expected_plain if burden is ignored, and expected if it is allowed for.",
+        )
     page.save(pairs, "co_occurrence")
-    page.takeaway(describe_pairs(pairs))
+    page.takeaway(describe_pairs(pairs).replace("Pathways ", "The anchored method's pathways ", 1))
 
 # %% [markdown]
 # ## Beside the paper
 #
-# Park et al. describe kidney clear-cell carcinoma in detail, and one gene in head-and-neck cancer.
-# Their statements are checked against the published method.
+# Park et al. describe clear-cell kidney cancer (KIRC) in detail, and one added gene in head-and-neck
+# cancer (HNSC). For those two types, on the paper's data, we check their statements against the
+# published method.
 
-# %%
+# %% tags=["hide-input"]
 inputs = (mutations, groups, collection.origin.name, interactions.origin.name)
 as_paper = inputs == ("park2016", "auto", "subnetworks", "park2016") and not settings
 findings = paper_findings(fits["published"], group) if as_paper else None
 if findings is None or findings.empty:
     page.say("The paper's text states nothing that can be checked on this page.")
 else:
-    page.show(findings.reset_index(drop=True), "The paper's statements and our values.")
+    page.show(
+        findings.reset_index(drop=True),
+        "The paper's values and ours. A statement of fact has 1 for yes and 0 for no.",
+    )
     for claim, value in findings["here"].items():
         page.claim(claim, value)
 
 # %% [markdown]
-# ## Limits
+# ## Limits, and what to do
 #
-# A pathway is only as good as its genes, so check a lead gene against what is known of the type
-# before you build on it. Exclusion can also mean that the type is a mixture of subtypes, each with
-# drivers of its own. On a panel it can also come from leaving out the patients with no call, so
-# list them in `samples`.
+# - A pathway is only as good as its genes. Before you build on one, see which gene carries it, and
+#   check that gene against what is known of the type.
+# - Exclusion need not mean that two pathways do the same job. The type may be a mixture of subtypes,
+#   each with drivers of its own.
+# - If only a small panel of genes was sequenced, leaving out the patients with no mutation also
+#   looks like exclusion. List every patient in `samples`.
+#
+# These pathways came from mutations alone. The next part of the book asks whether they matter to
+# patients, by testing whether they predict survival.
 #
 # ## Exercises
 #
-# **1.** Predict what share of this type's patients have an altered gene in its top three pathways, whose
-# genes are `fit.signature(group)`. `answer` is that share, counted in `fit.cohort.group(group)`.
+# **1.** Predict what share of this type's patients have an altered gene in its top three pathways,
+# and then count. `fit.signature(group)` lists those genes, and `fit.cohort.group(group).to_frame()`
+# is the table of patients by genes. `answer` is the share.
 
 # %% tags=["hide-cell", "solution"]
-on_top = fit.cohort.group(group).to_pairs()
-on_top = on_top[on_top["gene"].isin(fit.signature(group))]
-answer = on_top["patient"].nunique() / (fit.cohort.labels == group).sum()
-page.say(f"The top three pathways reach {answer:.0%} of the patients, and say nothing of the rest.")
+on_top = fit.cohort.group(group).to_frame()[fit.signature(group)]
+answer = (on_top > 0).any(axis=1).mean()
+page.say(f"The top three pathways reach {answer:.0%} of the patients.")
 
 # %% tags=["hide-input", "check"]
 def hits_per_patient():
@@ -221,7 +291,7 @@ page.check(
 )
 
 # %% [markdown]
-# **2.** Show how burden fakes co-occurrence. `answer` is a function of three arrays with an entry for each
+# **2.** Allow for burden yourself. `answer` is a function of three arrays with an entry for each
 # patient: whether one pathway is mutated, whether another is, and the patient's class of burden. It
 # returns the number of patients expected to have both, if the two are independent within each class.
 
@@ -231,16 +301,16 @@ def answer(first, second, classes):
     return sum(first[classes == c].sum() * second[classes == c].mean() for c in np.unique(classes))
 
 # %% tags=["hide-input", "check"]
-def expects(rule, classes):
-    first, second = np.array([[1, 1, 1, 0, 1, 0], [1, 1, 0, 0, 0, 0]], bool)
-    return rule(first, second, np.array(classes))
+def expects(rule, classes, value):
+    first, second = np.array([[1, 1, 1, 0, 1, 0, 0], [1, 1, 0, 0, 0, 1, 0]], bool)
+    return np.isclose(rule(first, second, np.array(classes)), value)
 
 
 page.check(
     answer,
     (callable, "The answer should be a function of three arrays."),
-    (lambda a: np.isclose(expects(a, [0] * 6), 4 / 3), "In one class: its size times the two shares."),
-    (lambda a: np.isclose(expects(a, [1, 1, 0, 0, 0, 0]), 2), "Work class by class, and then add up."),
+    (lambda a: expects(a, [0] * 7, 12 / 7), "In one class it is the size times the two shares."),
+    (lambda a: expects(a, [1, 1, 1, 0, 0, 0, 0], 9 / 4), "Work class by class, and then add up."),
 )
 
 # %% [markdown]

@@ -75,19 +75,42 @@ def overlap_test(a: np.ndarray, b: np.ndarray, strata: np.ndarray) -> tuple[floa
 
 
 def describe_pairs(pairs: pd.DataFrame) -> str:
-    """The result of `co_occurrence` in a sentence."""
+    """The result of `co_occurrence` in a sentence or two."""
     if pairs.empty:
         return "Fewer than two pathways are significant, so there is no pair to test."
     found = pairs[pairs["q_value"] <= FDR].sort_values("p_value")
-    together = (found["verdict"] == "co-occur").sum()
+    if found.empty and len(pairs) > 1:
+        return (
+            "No two pathways clearly co-occur or exclude each other, once burden is allowed for. "
+            f"We tested {len(pairs)} pairs."
+        )
+    best = (pairs if found.empty else found).iloc[0]
+    relation = {
+        "co-occur": "tend to be mutated in the same patients",
+        "exclude each other": "tend to be mutated in different patients",
+        "no evidence": "neither clearly co-occur nor exclude each other",
+    }[best["verdict"]]
+    both = {0: "no patient has", 1: "one patient has"}.get(
+        best["n_both"], f"{best['n_both']} patients have"
+    )
     text = (
-        f"Of the pairs of pathways ({len(pairs)}), {together} co-occur and "
-        f"{len(found) - together} exclude each other once burden is allowed for"
+        f"Pathways {_in_prose(best['first'])} and {_in_prose(best['second'])} {relation}: {both} "
+        f"both, where their burdens would give {best['expected']:.1f}."
     )
-    if found.empty:
-        return f"{text}."
-    best = found.iloc[0]
-    return (
-        f"{text}. The clearest is ({best['first']}) with ({best['second']}): {best['n_both']} "
-        f"patients have both, where {best['expected']:.1f} are expected."
-    )
+    if len(pairs) == 1:
+        return text
+    if len(found) == 1:
+        return f"{text} Of the {len(pairs)} pairs tested, only this one is significant."
+    n = found["verdict"].value_counts()
+    together = _so_many(n.get("co-occur", 0), "co-occurs", "co-occur")
+    apart = _so_many(n.get("exclude each other", 0), "is exclusive", "are exclusive")
+    return f"{text} Of the {len(pairs)} pairs tested, {together} and {apart}."
+
+
+def _in_prose(label: str) -> str:
+    rank, _, genes = label.partition(". ")
+    return f"{rank} ({genes.replace(', …', ' and others')})" if genes else rank
+
+
+def _so_many(n: int, singular: str, plural: str) -> str:
+    return f"{n} {plural}" if n > 1 else f"{'one' if n else 'none'} {singular}"
