@@ -91,8 +91,8 @@ page.say(
 # most should be false. The two methods test different things.
 #
 # - For the published method, a small `q_value` says by default that the pathway is mutated more
-#   here than in other types' patients with as many mutations. A pathway that every type alters can
-#   rank first and still fail.
+#   here than in other types' patients with as many mutations. This is the last chapter's null
+#   `both_margins`. A pathway that every type alters can rank first and still fail.
 # - The anchored method calls that `q_specific`. Its `q_value` asks whether the pathway's own
 #   members are mutated beyond the background.
 
@@ -116,10 +116,8 @@ page.show(
     f"The best pathways of {group} by the {method} method. {legend[method]}",
 )
 page.takeaway(describe_best(best_genes(fit, group), group, method))
-question = result.question.replace("under the null", "in shuffles of the kind").replace(
-    "of the kind both_margins", "that keep each patient's and each gene's total"
-)
-page.takeaway(f"{describe_significant(result.pathways['q_value'])} Pathways pass if they {question}.")
+page.takeaway(describe_significant(result.pathways["q_value"]))
+page.say(f"Here, pathways pass if they {result.question}.")
 
 # %% [markdown]
 # A pathway's name says little, so we draw the top three. Each point is a gene, and each line an
@@ -228,7 +226,7 @@ if anchored:
             "expected_plain if burden is ignored, and expected if it is allowed for.",
         )
     page.save(pairs, "co_occurrence")
-    page.takeaway(describe_pairs(pairs).replace("Pathways ", "The anchored method's pathways ", 1))
+    page.takeaway(describe_pairs(pairs))
 
 # %% [markdown]
 # ## Beside the paper

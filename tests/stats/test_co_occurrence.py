@@ -15,7 +15,7 @@ def pairs(*verdicts, n_both=7):
 @pytest.mark.parametrize(
     ("verdicts", "phrase"),
     [
-        ([NEITHER], "Pathways 1 (A) and 4 (B, C and others) neither"),
+        ([NEITHER], "pathways 1 (A) and 4 (B, C and others) neither"),
         ([NEITHER] * 3, "We tested 3 pairs."),
         ([APART], "in different patients"),
         ([NEITHER, TOGETHER, NEITHER], "in the same patients"),

@@ -94,8 +94,9 @@ def describe_pairs(pairs: pd.DataFrame) -> str:
         best["n_both"], f"{best['n_both']} patients have"
     )
     text = (
-        f"Pathways {_in_prose(best['first'])} and {_in_prose(best['second'])} {relation}: {both} "
-        f"both, where their burdens would give {best['expected']:.1f}."
+        f"The anchored method's pathways {_in_prose(best['first'])} and "
+        f"{_in_prose(best['second'])} {relation}: {both} both, "
+        f"where chance would give {best['expected']:.1f}."
     )
     if len(pairs) == 1:
         return text
