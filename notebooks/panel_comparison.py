@@ -9,14 +9,16 @@
 # %% [markdown]
 # # Do small gene panels stratify tumours better than whole exomes?
 #
-# The last chapter stratified one cohort on one set of genes.
-# Zhong et al. clustered each cancer type four times: on the exome, and on three panels of 48 to
-# 240 genes. They concluded that panels give clearer subtypes, which more often differ in survival.
-# This page reruns that study, every cancer type by every gene set by every K, and then judges the
-# claim on equal terms.
+# The last chapter stratified one cohort on one set of genes. But which set should it be? The exome
+# holds the most information, and also the most noise, since most of its mutations are passengers. A
+# panel keeps little but known cancer genes.
+#
+# Zhong et al. clustered each cancer type four times: on the exome, and on three panels of 48 to 240
+# genes. They concluded that panels give clearer subtypes, which more often differ in survival. This
+# chapter repeats that study, first as the paper did it, and then with panel and exome on equal
+# terms.
 
 # %% tags=["hide-input"]
-
 import numpy as np
 import pandas as pd
 
@@ -31,6 +33,7 @@ from pathlib_core.solvers.stratification import nbs
 from pathlib_core.solvers.stratification.nbs_grid import run_grid, workers
 from pathlib_core.stats.subtypes import panel_comparison as compare
 from pathlib_core.stats.subtypes import zhong_claims
+from pathlib_core.stats.subtypes.sentences import counted, listed, part_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -52,10 +55,8 @@ page = Page("panel_comparison", globals())
 # %% [markdown]
 # ## Run the grid
 #
-# A *cell* is one cancer type, one gene set (the exome or a panel) and one K, the number of
-# subtypes. Each is saved as soon as it ends, so a run
-# that is interrupted picks up where it stopped. A cell that cannot be fitted is marked with the
-# reason, and the others go on.
+# The study is a grid. Each *cell* of it is one cancer type, one gene set (a panel, or the exome,
+# called `full`) and one number of subtypes, K. We load them all, with the patients' outcomes.
 
 # %%
 cohorts = zhong2015.load_cohorts(cancer_types, columns)
@@ -69,22 +70,29 @@ outcomes = {
 }
 page.use(*cohorts.values(), interactions, *gene_sets.values(), *outcomes.values())
 
+# %% [markdown]
+# Every cell is a whole stratification, so this is the slow step. Each is stored as soon as it ends,
+# and an interrupted run picks up where it stopped. A cell that cannot be fitted is marked with the
+# reason, and the others go on.
+
 # %%
 with workers(cluster):
     grid = run_grid(cohorts, interactions, gene_sets, ks, n_resamples, seed)
 if not grid.fits:
     raise InputError(f"No cell can be fitted. The first: {grid.problems[grid.cells[0]]}")
+table = compare.grid_table(grid, outcomes, seed)  # a row for each cell
+
+# %% tags=["hide-input"]
 page.use(*(nbs.on_network(cohort, interactions) for cohort in grid.cohorts.values()))
-table = compare.grid_table(grid, outcomes, seed)
 page.save(table, "grid")
 page.save(compare.all_subtypes(grid), "grid_subtypes")
 page.say(
-    f"{len(grid.fits)} of {len(table)} cells were fitted, with "
-    f"{len(grid.fits) * n_resamples:,} factorisations in all."
+    f"We fitted {part_of(len(grid.fits), len(table), 'cell')}, which took "
+    f"{counted(len(grid.fits) * n_resamples, 'factorisation')}."
 )
-
-# %% tags=["hide-input"]
 as_published = zhong_claims.is_papers_grid(grid, interactions) and endpoint == "OS"
+if as_published:
+    page.say("The paper has a thirteenth type, multiple myeloma, for which we have no calls.")
 
 
 def record(values, evidence):
@@ -92,86 +100,104 @@ def record(values, evidence):
     for claim, value in values(evidence).items() if as_published else ():
         page.claim(claim, value, n_resamples=n_resamples)
 
-
-if as_published:
-    page.say("The paper has a thirteenth type, multiple myeloma, for which we have no calls.")
-
 # %% [markdown]
 # ## How clear are the clusters?
 #
-# The paper's measure is the cophenetic coefficient: 1 if the consensus matrix is a perfect tree of
-# blocks, and lower as the resamples disagree. PAC, the proportion of ambiguous pairs, is a harsher
-# one. It counts the pairs of patients who are together in 10% to 90% of their resamples.
+# The paper calls clusters clear if the resamples agree on them. Its measure is the cophenetic
+# coefficient, which is 1 when the consensus matrix is a set of perfect blocks. We add a harsher
+# one. *PAC*, the proportion of ambiguous clustering, is the share of pairs of patients who land
+# together in 10% to 90% of their resamples. For PAC, lower is better.
 
 # %%
 medians = table.groupby("panel", sort=False)[["cophenetic", "pac"]].median()
-medians["paper's cophenetic"] = pd.Series(zhong2015.MEDIAN_COPHENETIC if as_published else {})
+
+# %% tags=["hide-input"]
 page.figure(
     plots.stability_map(grid, table),
     "stability",
-    "The cophenetic coefficient of every cell.",
+    "The cophenetic coefficient of every cell. Darker is more stable.",
     "A table of cancer types by gene sets and K, darker where the clusters are more stable.",
 )
-page.show(medians.dropna(axis=1, how="all"), "Medians over cancer types and K.")
-ours = ", ".join(f"{name} {value:.3f}" for name, value in medians["cophenetic"].dropna().items())
-theirs = f" The paper's is {zhong2015.MEDIAN_COPHENETIC['full']} for the full exome."
-page.takeaway(f"Median cophenetic coefficients: {ours}.{theirs if as_published else ''}")
+medians["paper's cophenetic"] = pd.Series(zhong2015.MEDIAN_COPHENETIC if as_published else {})
+page.show(medians.dropna(axis=1, how="all"), "Each gene set's medians over cancer types and K.")
+paper = zhong2015.MEDIAN_COPHENETIC["full"]
+page.takeaway(
+    compare.describe_stability(medians["cophenetic"])
+    + (f" The paper's median for the exome is {paper}." if as_published else "")
+)
 record(zhong_claims.of_stability, table)
 
 # %% [markdown]
-# The coefficient measures the solver as well as the data: a factorisation that stops early still
-# remembers its random start, and looks unstable. Exomes converge most slowly. The fits here run
-# until they settle, within a limit, which may be why a published coefficient is lower.
+# Stability measures the solver as well as the data. A factorisation that stops early still
+# remembers its random start, so its resamples disagree, and exomes are the slowest to settle. Our
+# fits run until they settle, within a limit, which may be why a published coefficient is lower than
+# ours.
 #
 # ## Which subtypes differ in survival?
 #
-# Each cell gets a log-rank test, with a p-value from shuffled outcomes. One cell in twenty would
-# fall below 0.05 by chance, so the figure shows q-values, adjusted over the whole grid by the
-# method of Benjamini and Hochberg. The paper reported its best cells without adjustment.
+# Each cell gets a log-rank test, with a p-value from shuffled outcomes. That is a great many tests,
+# and one in twenty would fall below 0.05 by chance. The paper reported its best cells with no
+# allowance for that. We turn the p-values into *q-values*, by the method of Benjamini and Hochberg:
+# of the cells with q < 0.05, about 5% at most are expected to be false alarms.
 
 # %%
 tested = table.dropna(subset="p_value")
 passed = tested[tested["q_value"] < zhong_claims.FDR]
+
+# %% tags=["hide-input"]
 if len(tested):
     page.figure(
         plots.survival_map(grid, table),
         "survival",
-        "The log-rank test of every cell, adjusted for the whole grid.",
+        "The log-rank q-value of every cell. Darker is stronger evidence of a survival difference.",
         "A table of cancer types by gene sets and K, darker where the q-value is smaller.",
     )
     page.takeaway(
-        f"{(tested['p_value'] < 0.05).sum()} of {len(tested)} cells have p < 0.05, where chance "
-        f"alone would give about {0.05 * len(tested):.0f}. After adjustment {len(passed)} remain"
-        f"{', in ' if len(passed) else ''}{', '.join(passed['cancer_type'].unique())}."
+        "Once we allow for the number of tests, survival differs between the subtypes in "
+        f"{part_of(len(passed), len(tested), 'cell')}"
+        + (f" (in {listed(passed['cancer_type'].unique())})" if len(passed) else "")
+        + f". Without that allowance it would in {(tested['p_value'] < 0.05).sum() or 'none'}, "
+        f"where chance alone gives about {0.05 * len(tested):.2g}."
     )
-    best = tested.nsmallest(10, "p_value").drop(columns="problem")
-    page.show(best, "The cells with the smallest p-values.")
+    page.show(
+        tested.nsmallest(10, "p_value")[[*compare.CELL, "sizes", "p_value", "q_value"]],
+        "The cells with the smallest p-values, and the number of patients in each of their subtypes.",
+    )
 else:
-    page.say("No cohort has outcomes, so survival is not compared.")
-
-# %% tags=["hide-input"]
+    page.say("No cell has outcomes to test, so survival is not compared.")
 if as_published:
     five = compare.beside_paper(table, zhong2015.TABLE_2)
-    page.show(five, "The paper's Table 2, beside the same cells here.")
+    page.show(
+        five,
+        "The five panel results of the paper's Table 2, beside the same cells here. The paper took "
+        "its p-values from the chi-square formula, so compare the two p_chi2 columns.",
+    )
     page.show(compare.beside_paper(table, zhong2015.EXOME_SURVIVAL), "Its two exome results.")
     page.takeaway(
-        f"Of the five cells in the paper's Table 2, {(five['p_value'] < 0.05).sum()} reach "
-        f"p < 0.05 here and {(five['q_value'] < zhong_claims.FDR).sum()} survive adjustment. Our "
-        "calls are not the paper's, and follow-up is longer."
+        f"We reproduce {part_of((five['p_value'] < 0.05).sum(), len(five), 'survival difference')} "
+        "that the paper reports for panels (p < 0.05), and "
+        f"{(five['q_value'] < zhong_claims.FDR).sum() or 'none'} after allowing for the number of "
+        "tests. Our mutation calls are not the paper's, and our follow-up is longer."
     )
 if "SKCM" in cohorts:
-    page.say("Most SKCM samples are metastases, taken long after survival starts to be counted.")
+    page.say(
+        "Read SKCM (melanoma) with care: most of its samples are metastases, taken long after the "
+        "diagnosis from which survival is counted."
+    )
 record(zhong_claims.of_survival, table)
 
 # %% [markdown]
 # ## Do the gene sets find the same subtypes?
 #
-# If a panel is a cheap view of the exome's subtypes, the two should agree. The adjusted Rand index
-# compares two clusterings of the patients that every gene set keeps: it is 1 if they are the same,
-# and about 0 if they are unrelated.
+# A panel might be a cheap view of the exome's subtypes, or it might find different ones altogether.
+# To tell, we compare the clusterings of each two gene sets, on the patients whom all of them keep.
+# The adjusted Rand index is 1 if two clusterings are the same, and about 0 if they are unrelated.
 
 # %%
 agreement = compare.agreement(grid)
+typical = agreement.groupby("pair")["ari"].median()
+
+# %% tags=["hide-input"]
 if len(agreement):
     page.figure(
         plots.agreement(agreement),
@@ -179,45 +205,70 @@ if len(agreement):
         "Agreement between gene sets, with a dot for each cancer type and K and a bar at the median.",
         "A strip of dots for each pair of gene sets, ordered by the median adjusted Rand index.",
     )
-    typical = agreement.groupby("pair")["ari"].median()
+    closest, furthest = (name.replace(" / ", " and ") for name in (typical.idxmax(), typical.idxmin()))
     page.say(
-        f"The closest pair is {typical.idxmax()} (median {typical.max():.2f}), and the furthest "
-        f"is {typical.idxmin()} ({typical.min():.2f})."
+        f"Agreement is highest between {closest}, with a median of {typical.max():z.2f}, and lowest "
+        f"between {furthest}, with {typical.min():z.2f}."
+        if closest != furthest
+        else f"The median agreement between {closest} is {typical.max():z.2f}."
     )
+else:
+    page.say("There is nothing to compare: that needs two gene sets on the same patients.")
 page.save(agreement, "agreement")
 record(zhong_claims.of_agreement, agreement)
 
 # %% [markdown]
 # ## Would plain clustering have done?
 #
-# The paper's baseline is hierarchical clustering of the mutations with no network, which put nearly
-# all patients in one cluster. That method merges the two nearest clusters again and again, and its
-# *linkage* says what nearest means. The paper does not name one. Average linkage tends to peel off the
-# most mutated patients one by one, so Ward's, which favours even sizes, is the stronger rival.
+# To show that the network is needed, the paper also clustered the raw mutations, and found nearly
+# all patients in one cluster. It used *hierarchical clustering*, which merges the two nearest
+# groups again and again. What "nearest" means is set by the *linkage*, and the paper does not name
+# one. Average linkage tends to peel off the most mutated patients one by one. Ward's linkage
+# favours groups of even size, and so is the stronger rival. We try both.
 
 # %%
 baseline = compare.unsmoothed(grid, outcomes, seed)
-page.show(compare.methods(table, baseline), "The same cells under three methods.")
+
+# %% tags=["hide-input"]
+page.show(
+    compare.methods(table, baseline),
+    "The same cells under three methods: how many are lopsided, and how many differ in survival "
+    "before (p) and after (q) allowing for the number of tests.",
+)
 page.save(baseline, "unsmoothed")
 record(zhong_claims.of_baseline, baseline)
 
 # %% [markdown]
+# The row to hold the network-based one against is Ward's. If it has as many survival differences,
+# they were there to be found without a network.
+#
 # ## The verdict, on equal terms
 #
-# The comparison so far favours panels twice. A panel drops the patients who have no mutation on it,
-# and it gives many of the rest exactly the same profile, so that they always cluster together. Here
-# each panel meets the exome on the patients that all gene sets keep. For stability, both are
-# measured on one patient for each distinct panel profile.
+# So far the contest has been tilted towards panels in two ways. A panel drops the patients who have
+# no mutation on it. And it gives many of the rest exactly the same profile, so that they always
+# cluster together.
+#
+# So now each panel meets the exome on the same patients, those whom every gene set keeps. For
+# stability we count only one patient of each distinct panel profile. The comparisons within a
+# cancer type share their patients, so each type gets a single vote. A *sign test* asks whether the
+# votes are more one-sided than coin tosses would be.
 
 # %%
 pairs = compare.like_for_like(grid, interactions, outcomes, seed)
 wins = compare.panel_wins(pairs)
+
+# %% tags=["hide-input"]
 if len(pairs):
     page.figure(
         plots.against_exome(pairs),
         "verdict",
         "Each panel against the exome of the same cancer type and K. Above the line the panel wins.",
         "Three scatter plots of panel against exome: two of stability and one of survival.",
+    )
+    page.show(
+        wins,
+        "For each measure: the share of comparisons that the panel wins, the cancer types that "
+        "vote for and against panels, the sign test, and the better side.",
     )
     page.takeaway(compare.describe_wins(wins))
 else:
@@ -227,37 +278,46 @@ page.save(wins.reset_index(), "verdict")
 record(zhong_claims.of_verdict, wins)
 
 # %% [markdown]
-# ## Every cell
+# ## Look inside a cell
 #
-# Choose a cell in the explorer to see its consensus matrix and survival curves. Look for small
-# p-values that rest on a subtype of a few patients. The table lists all cells, and
-# `grid_subtypes.tsv` has every patient's subtype in each. For one cell in full, run the subtypes
-# notebook on it: with the same `n_resamples` it finds the fit in the cache.
+# Choose a cell in the explorer to see its consensus matrix and survival curves. Look out for small
+# p-values that rest on a subtype of a few patients. The file `grid_subtypes.tsv` has every
+# patient's subtype in every cell. For a full account of one cell, run the `subtypes` notebook on
+# it: with the same `n_resamples` it reuses the stored fit.
 
-# %%
+# %% tags=["hide-input"]
 explore_grid(page, grid, table, outcomes)
-page.show(table.replace({"problem": {"": None}}).dropna(axis=1, how="all"), "All cells.", 1000)
+page.show(
+    table.replace({"problem": {"": None}}).dropna(axis=1, how="all"),
+    "Every cell: its patients, its subtypes' sizes, their stability and their log-rank test.",
+    1000,
+)
 
 # %% [markdown]
 # ## Limits, and what to do
 #
-# - Stable is not the same as real. Patients split by one frequent gene make very stable clusters.
+# - Stable is not the same as real. Patients who are split by one frequent gene make very stable
+#   clusters.
 # - Equal profiles are counted once when stability is measured, but they still weigh on the
 #   factorisation, as any frequent pattern should.
-# - The panels were built from genes known to recur in tumours, PanCan from TCGA's own. That gives
-#   them an advantage here that they may lack in a new cancer type.
-# - The verdict's sign test counts the cancer types that each side wins. It has little power:
-#   with fewer than six it cannot reach 0.05.
+# - The panels were built from genes that are known to recur in tumours, and PanCan from TCGA's own.
+#   That gives them an advantage here that they may lack in a new cancer type.
+# - The sign test needs many cancer types. With fewer than six, even a clean sweep cannot reach p <
+#   0.05.
 #
 # Choose a panel because it covers the genes that matter in your tumour type. Do not search panels
 # and K for a survival difference unless you adjust for the whole search.
 #
+# That completes the paper's study, which took for granted that every cohort has three to six
+# subtypes. The next chapter asks how we would know if it had none.
+
+# %% [markdown]
 # ## Exercises
 #
 # **1.** Make stability out of nothing. Twenty patients are clustered at random, so that every pair
 # of them has a consensus of 0.5, and PAC is 1. Add 80 patients whose only mutation on the panel is
-# in the same gene: they are always together, and never with the twenty. Set `answer` to the new
-# PAC.
+# in the same gene: they are always together, and never with the twenty. Set `answer` to the PAC of all
+# 100 patients, to three decimals.
 
 # %% tags=["hide-cell", "solution"]
 answer = (20 * 19 / 2) / (100 * 99 / 2)
@@ -301,7 +361,7 @@ page.check(
             np.isclose(a[name], min(1, *(len(cells) * cells["p_value"])))
             for name, cells in tested.groupby("cancer_type")
         ),
-        "Multiply by the cells of that type, over all gene sets and K, and not by the whole grid's.",
+        "Take each type's smallest p_value, and multiply it by the cells of that type alone.",
     ),
 )
 

@@ -9,13 +9,16 @@
 # %% [markdown]
 # # Do the subtypes say more than simpler things would?
 #
-# The last chapter asked whether subtypes exist. This one asks whether they are of any use.
-# Subtypes that differ in survival may owe nothing to the network. They may be mutation burden, one
-# frequent gene, age or stage under another name. This page sets one cohort's subtypes against four
-# controls, first on the whole cohort and then on patients who took no part in the clustering.
+# The last chapter asked whether subtypes exist. This one asks whether they are of any use. Suppose
+# that they differ in survival. They might still owe nothing to the network, or be something
+# familiar under a new name: one frequent gene, the patient's age, the tumour's stage, or its
+# *burden*, the number of mutated genes.
+#
+# An experimenter would run controls, and so do we. We group the same patients in four simpler ways
+# and see whether the subtypes beat them, first on the whole cohort and then on patients who took no
+# part in the clustering.
 
 # %% tags=["hide-input"]
-
 import numpy as np
 import pandas as pd
 
@@ -36,6 +39,7 @@ from pathlib_core.plots.controls import concordance
 from pathlib_core.plots.survival import hazard_ratios
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.stats.subtypes import controls
+from pathlib_core.stats.subtypes.sentences import listed
 from pathlib_core.stats.survival.concordance import with_interval
 from pathlib_core.stats.survival.logrank import followed
 from pathlib_core.stats.survival.survival_models import cox
@@ -64,17 +68,17 @@ page = Page("subtype_controls", globals())
 # %% [markdown]
 # ## Five ways to group the same patients
 #
-# A *control* is a simpler grouping that lacks one of the method's ingredients. There are four.
+# Each *control* lacks one or more of the method's ingredients. If it does as well as the subtypes,
+# those ingredients were not needed.
 #
-# | Grouping | What it keeps | If it does as well as the subtypes |
+# | Control | What it keeps | If it does as well as the subtypes |
 # |---|---|---|
 # | No network | The same genes and factorisation, with no smoothing or penalty | The mutated genes suffice |
 # | Shuffled network | Each gene's number of neighbours, but not who they are | Any smoothing would do |
 # | Burden alone | K groups of about equal size, by the number of mutated genes | The subtypes may be burden |
-# | Top gene alone | Whether the most often mutated gene is mutated | One test would do |
+# | Top gene alone | Whether the most often mutated gene is mutated | A test of one gene would do |
 
 # %%
-settings = nbs.Settings(alpha, strength)
 cohort = load_mutations(mutations, "none", samples=samples, columns=columns)
 interactions = load_network(network, cohort, "humannet", columns=columns)
 genes = load_panel(panel, cohort, columns=columns)
@@ -84,97 +88,130 @@ page.use(nbs.on_network(kept, interactions), interactions, genes)
 page.use(outcomes, outcomes and followed(outcomes, kept.patients))
 
 # %% [markdown]
-# `agreement` is the adjusted Rand index with the subtypes: 1 for the same groups, and about 0 for
-# unrelated ones. `p_logrank` comes from shuffling the outcomes. `p_cox` tests the groups in a Cox
-# model that already knows burden, age and stage. Outliers are left out of both tests.
+# We make all five groupings, and ask of each how much it resembles the subtypes and whether its
+# groups differ in survival.
 
 # %%
+settings = nbs.Settings(alpha, strength)
 study = controls.study(kept, cohort, interactions, k, seed, settings)
-groups = study.groups(n_resamples)
+groups = study.groups(n_resamples)  # a row for each patient, a column for each grouping
 comparison = controls.compare(groups, study.burden, outcomes, seed)
+
+# %% tags=["hide-input"]
 page.show(
     comparison.loc[:, (comparison != "").any()],
-    f"{len(groups):,} patients at K = {k}. The top gene is {study.top_gene()}.",
+    f"Five groupings of {len(groups):,} patients at K = {k}. The top gene is {study.top_gene()}.",
 )
 agreement = comparison["agreement"].drop(controls.SUBTYPES)
+closest = f"“{agreement.idxmax()}”"
 page.takeaway(
-    f"The control nearest to the subtypes is “{agreement.idxmax()}”, with an adjusted Rand index "
-    f"of {agreement.max():.2f}. The furthest is “{agreement.idxmin()}”, with {agreement.min():z.2f}."
+    (
+        f"A simpler grouping, {closest}, gives much the same groups as the subtypes."
+        if agreement.max() >= 0.7
+        else f"No simpler grouping gives quite the same groups; the closest is {closest}."
+    )
+    + f" Its agreement with the subtypes is {agreement.max():z.2f} (1 if equal, 0 by chance)."
 )
+page.save(groups.rename_axis("patient").reset_index(), "groupings")
+page.save(comparison.reset_index(), "controls")
 
 # %% [markdown]
+# `agreement` is the adjusted Rand index with the subtypes. Where outcomes are known, `p_logrank`
+# tests whether the groups differ in survival, by shuffling the outcomes, and `p_cox` whether they
+# still do after allowing for burden, age and stage. Both tests leave out the *outliers*, whose
+# clusters are too small to count. Look for a control whose p-values are as small as the subtypes'
+# own.
+#
 # ## Are they burden, age or stage?
 #
-# If the subtypes only stand for one of these, their hazard ratios fall to 1 once it is in the
-# model. Burden counts all mutated genes, on the panel or off it.
+# Let us open up the Cox model behind `p_cox`. It gives each subtype a *hazard ratio*: a ratio of 2
+# means that its patients die at twice the rate of the reference subtype's, at the same burden, age
+# and stage. Those three are the *covariates*. If a subtype only stands in for one of them, its
+# ratio falls to about 1. Burden counts all mutated genes, on the panel or off it.
 
 # %%
-subtypes = groups[controls.SUBTYPES].loc[lambda labels: labels > 0]
-try:
-    if outcomes is None:
-        raise InputError(
-            "There is no clinical table, so the rest of this page has nothing to test."
-        )
-    model = cox(subtypes, outcomes, ["age", "stage"], controls.log_burden(study.burden))
-except InputError as error:
-    page.takeaway(str(error))
-else:
+subtypes = groups[controls.SUBTYPES].loc[lambda labels: labels > 0]  # 0 marks an outlier
+model, problem = None, "There is no clinical table, so the rest of this page has nothing to test."
+if outcomes:
+    try:
+        model = cox(subtypes, outcomes, ["age", "stage"], controls.log_burden(study.burden))
+    except InputError as error:  # too few events, for example
+        problem = str(error)
+
+# %% tags=["hide-input"]
+if model:
     page.figure(
         hazard_ratios(model),
         "cox",
-        f"Hazard ratios for {outcomes.endpoint}, with 95% intervals. A group is a subtype.",
+        f"Hazard ratios for {outcomes.endpoint}, with 95% intervals. A group is a subtype. An "
+        "interval that crosses 1 shows no clear effect.",
         "A point and an interval for each term of the Cox model.",
     )
     page.say(model.describe())
+else:
+    page.takeaway(problem)
 
 # %% [markdown]
 # ## Do they predict the outcome of a new patient?
 #
-# A model always fits the patients whom it was made from. So the patients are dealt into five
-# parts, or *folds*, and each is *held out* in turn. All is learnt from four of them: the normalisation, the
-# clusters, the top gene, the cuts of burden and the Cox model. The fifth is then classified, and
-# its patients are ranked by risk. Concordance is the share of pairs in which the patient ranked
-# worse had the event first; 0.5 is a coin toss.
+# A model always flatters the patients it was fitted to. For an honest score we deal the patients
+# into five parts, or *folds*, and *hold out* each in turn. Everything is learnt from the other
+# four: the normalisation, the clusters, the top gene, the cuts of burden and the Cox model. Only
+# then are the held-out patients classified and ranked by their risk.
+#
+# The score is *concordance*. Take all pairs of patients for whom we know who died first, and count
+# the share in which that patient was ranked as the higher risk. A coin toss gets 0.5, and a perfect
+# ranking gets 1.
 
 # %%
 if outcomes:
     prediction = controls.cross_validate(study, outcomes, n_resamples, n_bootstraps)
+
+# %% tags=["hide-input"]
+if outcomes:
     page.figure(
         concordance(prediction.alone, prediction.added),
         "concordance",
-        f"Held-out concordance with 95% intervals. The covariates are {', '.join(prediction.covariates)}.",
+        "Held-out concordance with 95% intervals, for each grouping by itself (left) and together "
+        f"with {listed(prediction.covariates)} (right). A useful one lies right of the dashed line.",
         "A point and an interval for the subtypes and each control, alone and with the covariates.",
     )
     page.show(
         prediction.gains,
-        "The subtypes' gain in concordance over each control, and when added to the covariates.",
+        "The subtypes' concordance minus each control's (value), with its 95% interval (low, "
+        "high). The last row is what the subtypes add to the covariates.",
     )
     for sentence in prediction.describe():
         page.takeaway(sentence)
+    parts = {"alone": prediction.alone, "with covariates": prediction.added}
+    scores = {name: with_interval(draws) for name, draws in parts.items()}
+    scores["gain of the subtypes over it"] = prediction.gains
+    page.save(pd.concat(scores, names=["measure", "grouping"]).reset_index(), "concordance")
 
 # %% [markdown]
-# Read the differences in the table, not the overlap of the intervals in the figure: all groupings
-# are scored on the same patients, so they rise and fall together.
+# Judge by the differences in the table, and not by whether the intervals in the figure overlap. All
+# groupings are scored on the same patients, so their scores rise and fall together. A gain is clear
+# if its whole interval lies above 0.
 #
 # ## Does the finding stand?
 #
-# A difference in survival stands here if it passes three checks: the log-rank test and the
-# adjusted Cox model, each at 0.05, and any gain at all over the covariates in held-out patients.
+# We let a difference in survival stand if it passes three checks. The log-rank test must give p <
+# 0.05. So must the Cox model that allows for the covariates. And in held-out patients the subtypes
+# must add something, however little, to those covariates.
 
 # %%
 if outcomes:
     passed = controls.checks(comparison, prediction)
-    failed = " and the ".join(passed.index[~passed])
-    page.takeaway(
-        f"A difference in {outcomes.endpoint} between the {subtypes.nunique()} subtypes "
-        + (
-            "stands: it passes all three checks."
-            if passed.all()
-            else f"does not stand: it fails the {failed}."
-        )
-    )
 
 # %% tags=["hide-input"]
+if outcomes:
+    failed = listed(f"the {name}" for name in passed.index[~passed])
+    page.takeaway(
+        f"The subtypes' difference in {outcomes.endpoint} stands: it passes all three checks."
+        if passed.all()
+        else f"We cannot claim that the subtypes predict {outcomes.endpoint}. Of our three checks, "
+        f"they fail {failed}."
+    )
 as_published = settings == nbs.ZHONG and (min_mutations, endpoint) == ("auto", "OS")
 finding = as_published and outcomes and zhong2015.finding(cohort, interactions, genes, k)
 if finding and genes.genes is not None:
@@ -184,27 +221,21 @@ if finding and genes.genes is not None:
     least = gains.loc[gains.loc[list(controls.NETWORK_CONTROLS), "low"].idxmin()]
     page.claim(f"zhong-network-{finding[0]}", least["low"], gain=least["value"])
 
-# %%
-page.save(groups.rename_axis("patient").reset_index(), "groupings")
-page.save(comparison.reset_index(), "controls")
-if outcomes:
-    parts = {"alone": prediction.alone, "with covariates": prediction.added}
-    scores = {name: with_interval(draws) for name, draws in parts.items()}
-    scores["gain of the subtypes over it"] = prediction.gains
-    page.save(pd.concat(scores, names=["measure", "grouping"]).reset_index(), "concordance")
-
 # %% [markdown]
 # ## Limits, and what to do
 #
-# - With few events the intervals are wide, and "not clearly better" is no proof of "no better".
-# - The intervals resample the held-out patients and refit nothing, so they are somewhat narrow.
-# - There is one shuffled network. Another `seed` draws another.
-# - K and the panel are given. If they were picked for their survival, as the paper's were, all
-#   the results here are too kind, the held-out ones too.
+# - With few deaths the intervals are wide, and "not clearly better" is no proof of "no better".
+# - The intervals come from redrawing the held-out patients, without fitting anything again, so they
+#   are somewhat too narrow.
+# - There is only one shuffled network. Another `seed` draws another.
+# - K and the panel are given. If they were picked for their survival difference, as the paper's
+#   were, all the results here are too kind, even the held-out ones.
 #
-# Report the subtypes beside the best control. If a control does as well, use the control: it is
-# easier to measure and to explain.
-#
+# Report the subtypes beside the best control. If a control does as well, use the control, which is
+# easier to measure and to explain. If the subtypes do hold up, you will want to give one to the
+# next patient, and the next chapter shows how.
+
+# %% [markdown]
 # ## Exercises
 #
 # **1.** Implement concordance. Make `answer` a function of three NumPy arrays: `risk`, `days` and
@@ -213,8 +244,6 @@ if outcomes:
 # the mean score. Assume that no two times are equal.
 
 # %%
-from lifelines.utils import concordance_index
-
 days, event = np.arange(1, 7), np.array([1, 0, 1, 1, 0, 1])
 risk = np.array([3, 1, 2, 2, 3, 1])
 
@@ -230,11 +259,13 @@ page.say(
 )
 
 # %% tags=["hide-input", "check"]
+from lifelines.utils import concordance_index
+
 page.check(
     answer,
     (
         lambda a: a(-days, days, event) == 1,
-        "If the earlier death always has the higher risk, the function should give 1.",
+        "If the earlier death always has the higher risk, the mean over the pairs that count is 1.",
     ),
     (lambda a: a(0 * risk, days, event) == 0.5, "Equal risks score a half."),
     (
@@ -269,6 +300,10 @@ page.check(
     (
         lambda a: a.eq(real).mean() < (real.value_counts(normalize=True) ** 2).sum() + 0.1,
         "Too many keep their subtype. Shuffling a Series moves its index along with its values.",
+    ),
+    (
+        lambda a: a.nunique() == 1 or (np.diff(a) != 0).sum() >= a.nunique() or len(a) < 50,
+        "Sorting is not shuffling: patients who are listed together may have come in together.",
     ),
 )
 

@@ -119,6 +119,8 @@ def subnetworks(genes: pd.DataFrame, network: Network) -> Figure:
         # This order puts genes that interact next to each other.
         angles = 2 * np.pi * (np.argsort(reverse_cuthill_mckee(links, True)) + 0.5) / len(own)
         places = np.column_stack([np.sin(angles), np.cos(angles)])
+        if len(own) == 1:  # at the foot of a ring, a lone gene would sit by the next row's title
+            places = np.array([[0.0, 1.0]])
         ends = np.column_stack(sparse.triu(links).nonzero())
         ax.add_collection(LineCollection(list(places[ends]), color=style.GREY, lw=0.7, zorder=0))
         ax.scatter(*places.T, 8 + 260 * own["share"], style.colour(subtype - 1))

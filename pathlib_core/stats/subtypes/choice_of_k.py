@@ -93,8 +93,9 @@ class Choice:
         row = self.table.loc[self.k]
         nulls += ", by so much that no more were drawn" if self.n_nulls < MAX_NULLS else ""
         return (
-            f"K = {self.k} is chosen. The cohort splits more cleanly than all {nulls}. Its "
-            f"clusters explain {row['separation']:.1%} of the variance against their "
+            f"There is evidence of subtypes, and K = {self.k} is chosen. The cohort splits more "
+            f"cleanly than all {nulls}. Its clusters explain "
+            f"{row['separation']:.1%} of the variance against their "
             f"{row['null_separation']:.1%}, with a stability of {row['stability']:.2f} against "
             f"{row['null_stability']:.2f}."
             + (" No higher K was tried." if self.k == self.scores.index.max() else "")

@@ -1,6 +1,6 @@
 """Do subtypes need the network, and do they predict anything that simpler things do not?"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,6 +17,7 @@ from pathlib_core.solvers.stratification.lanes import LANES
 from pathlib_core.solvers.stratification.outliers import OUTLIER, without_outliers
 from pathlib_core.stats.subtypes.folds import N_FOLDS, folds, subtypes_by_fold
 from pathlib_core.stats.subtypes.rewiring import rewired
+from pathlib_core.stats.subtypes.sentences import listed
 from pathlib_core.stats.survival.concordance import held_out_concordance, with_interval
 from pathlib_core.stats.survival.logrank import followed, logrank
 from pathlib_core.stats.survival.survival_models import cox
@@ -147,26 +148,36 @@ class Prediction:
         return with_interval(over.assign(covariates=self.added[SUBTYPES] - self.added[COVARIATES]))
 
     def describe(self) -> list[str]:
-        """A sentence on what the network adds, and one on what the subtypes add."""
+        """Whether the network helps, whether the subtypes beat simple rules, and what they add."""
         gains = self.gains
 
         def amount(name: str) -> str:
-            return "{:+.3f} (95% interval {:+.3f} to {:+.3f})".format(*gains.loc[name])
+            return "{:+z.3f} (95% interval {:+z.3f} to {:+z.3f})".format(*gains.loc[name])
 
-        def verdict(*names: str) -> str:
+        def verdict(names: Sequence[str], better: str, unclear: str, worse: str) -> str:
             if (gains.loc[list(names), "low"] > 0).all():
-                return "gain"
-            return "lose" if (gains.loc[list(names), "high"] < 0).all() else "do not clearly gain"
+                return better
+            return worse if (gains.loc[list(names), "high"] < 0).all() else unclear
 
         bare, shuffled = NETWORK_CONTROLS
+        helps = verdict(NETWORK_CONTROLS, "improves", "does not clearly improve", "worsens")
+        adds = verdict([COVARIATES], "improves", "does not clearly improve", "worsens")
+        rules: dict[str, list[str]] = {}
+        for name, rule in ((BURDEN, "burden"), (TOP_GENE, "the most mutated gene")):
+            how = verdict([name], "better than", "not clearly better than", "worse than")
+            rules.setdefault(how, []).append(rule)
+        against = ", but ".join(
+            f"{how} {listed(names, 'and' if how == 'better than' else 'or')}"
+            for how, names in rules.items()
+        )
         return [
-            f"Held-out predictions {verdict(bare, shuffled)} from the network: the subtypes' "
-            f"concordance of {self.alone.loc[0, SUBTYPES]:.3f} differs by {amount(bare)} from that "
-            f"with no network, and by {amount(shuffled)} from that with a shuffled one.",
-            f"Predictions from the covariates ({', '.join(self.covariates)}) {verdict(COVARIATES)} "
-            f"from the subtypes: their concordance of {self.added.loc[0, COVARIATES]:.3f} changes "
-            f"by {amount(COVARIATES)}. By themselves the subtypes {verdict(BURDEN)} against burden "
-            f"alone, and {verdict(TOP_GENE)} against the most mutated gene alone.",
+            f"The network {helps} predictions for new patients. The subtypes' concordance is "
+            f"{self.alone.loc[0, SUBTYPES]:.3f} (0.5 by chance), against "
+            f"{self.alone.loc[0, bare]:.3f} with no network and {self.alone.loc[0, shuffled]:.3f} "
+            "with a shuffled one.",
+            f"As a predictor by themselves, the subtypes are {against}.",
+            f"Adding the subtypes to {listed(self.covariates)} {adds} predictions: a concordance "
+            f"of {self.added.loc[0, COVARIATES]:.3f} changes by {amount(COVARIATES)}.",
         ]
 
 

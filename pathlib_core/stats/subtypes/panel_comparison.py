@@ -19,6 +19,7 @@ from pathlib_core.solvers.stratification import nbs
 from pathlib_core.solvers.stratification.nbs_grid import Grid
 from pathlib_core.solvers.stratification.profiles import distinct_rows
 from pathlib_core.stats.adjust import bh
+from pathlib_core.stats.subtypes.sentences import listed, part_of
 from pathlib_core.stats.survival.logrank import logrank
 
 EXOME = "full"
@@ -127,20 +128,44 @@ def panel_wins(pairs: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("measure")
 
 
-def describe_wins(wins: pd.DataFrame) -> str:
-    """`panel_wins` in sentences."""
-    goals = {
-        "cophenetic": "the higher cophenetic coefficient",
-        "pac": "fewer ambiguous pairs",
-        "survival": "the smaller survival p-value",
-    }
-    endings = {"neither": "no clear winner", "panels": "panels win", "the exome": "the exome wins"}
-    return " ".join(
-        f"A panel has {goals[row.Index]} in {row.share_won:.0%} of the comparisons, and by "
-        f"cancer type scores {row.types_won} to {row.types_lost}: {endings[row.better]} "
-        f"(sign test, p = {row.p_value:.2g})."
-        for row in wins.itertuples()
+def describe_stability(medians: pd.Series) -> str:
+    """How the panels' median cophenetic coefficients, by gene set, compare with the exome's."""
+    medians = medians.dropna()
+    panels = medians.drop(EXOME, errors="ignore")
+    if len(panels) == len(medians) or panels.empty:
+        each = listed(f"{value:.3f} for {name}" for name, value in medians.items())
+        return f"The clusters' stability (median cophenetic coefficient, 1 at best) is {each}."
+    ahead = part_of(int((panels > medians[EXOME]).sum()), len(panels), "panel")
+    span = " to ".join(dict.fromkeys(f"{value:.3f}" for value in (panels.min(), panels.max())))
+    return (
+        f"At face value, clusters are more stable than the exome's under {ahead}. The median "
+        f"cophenetic coefficient (1 at best) is {span}, against {medians[EXOME]:.3f} for the exome."
     )
+
+
+def describe_wins(wins: pd.DataFrame) -> str:
+    """`panel_wins` in sentences, one for each verdict."""
+    measures = {
+        "cophenetic": "the cophenetic coefficient",
+        "pac": "the share of ambiguous pairs",
+        "survival": "differences in survival",
+    }
+    verdicts = {
+        "panels": "panels beat the exome",
+        "the exome": "the exome beats the panels",
+        "neither": "neither panels nor the exome clearly win",
+    }
+    clauses = []
+    for better, verdict in verdicts.items():
+        grounds = [
+            f"{measures[row.Index]} (p = {row.p_value:.2g})"
+            for row in wins[wins["better"] == better].itertuples()
+        ]
+        if grounds:
+            clauses.append(
+                f"{verdict} on {listed(grounds, 'or' if better == 'neither' else 'and')}."
+            )
+    return " ".join([f"On equal terms, {clauses[0]}", *(c[0].upper() + c[1:] for c in clauses[1:])])
 
 
 def unsmoothed(grid: Grid, outcomes: Outcomes, seed: int = 0) -> pd.DataFrame:

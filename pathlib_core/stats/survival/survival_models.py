@@ -39,7 +39,8 @@ class Cox:
 
     def describe(self) -> str:
         """The overall test, the check of the model and the notes, in sentences."""
-        given = f"Adjusted for {' and '.join(self.covariates)}" if self.covariates else "Unadjusted"
+        names = " and ".join(filter(None, [", ".join(self.covariates[:-1]), *self.covariates[-1:]]))
+        given = f"Adjusted for {names}" if names else "Unadjusted"
         checks = self.table["p_proportional"]
         drifting = checks.index[checks < 0.05 / len(checks)]
         check = (
