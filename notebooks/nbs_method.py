@@ -9,15 +9,21 @@
 # %% [markdown]
 # # How does network-based stratification find subtypes?
 #
-# So far the groups of patients were given. From here on we look for them: *subtypes* within one
-# cancer type. Mutations are sparse: two patients with the same broken pathway may share no mutated gene.
-# Network-based stratification (Hofree et al.) spreads each mutation over a gene network until such
-# patients look alike, and then clusters them. This page follows one cohort through every step, and
-# shows what the method's three constants do.
+# Patients with the same diagnosis can fare very differently, which suggests that one cancer type
+# hides several diseases. To *stratify* a cohort is to sort its patients into such *subtypes*, with
+# no labels to learn from. Mutations ought to be good evidence, but they are sparse: two patients
+# with the same broken pathway may share no mutated gene at all.
+#
+# Network-based stratification (NBS; Hofree et al. 2013) spreads each mutation over a gene network
+# until such patients look alike, and then clusters them. Zhong et al. (2015), the paper that this
+# part follows, applied it to clinical gene panels. This chapter takes one cohort through the
+# method's five steps, and then asks how much the answer owes to its constants. You need only the
+# primers on factorisation and propagation, and nothing from the chapters on pathways.
 
 # %% tags=["hide-input"]
 import numpy as np
 import pandas as pd
+from scipy.optimize import nnls
 
 from pathlib_core.book.kinds import Count, Source, Whole
 from pathlib_core.book.page import Page
@@ -29,6 +35,7 @@ from pathlib_core.solvers.stratification.neighbours import nearest_neighbours
 from pathlib_core.solvers.stratification.profiles import smoothed_profiles
 from pathlib_core.solvers.stratification.smoothing import propagate
 from pathlib_core.stats import nbs_steps as experiments
+from pathlib_core.stats.subtypes.sentences import listed
 
 # %% tags=["parameters"]
 # Parameters
@@ -45,43 +52,64 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("nbs_method", globals())
 
 # %% [markdown]
-# We keep the mutations on a *panel*, a short list of cancer genes, and the patients who have any
-# there. One call, `nbs.stratify`, runs the whole method. The five steps below take that call apart.
-# Capital K is the number of subtypes, the parameter `k`.
+# ## The whole method in one call
+#
+# We need a cohort's mutations, a gene network and a *panel*, which is a short list of cancer genes.
+# We keep only the mutations on the panel, and the patients who have at least one. `nbs.stratify`
+# then sorts them into K subtypes, where K is the parameter `k`. The rest of the chapter takes that
+# call apart.
 
 # %%
 cohort = load_mutations(mutations, "none", columns=columns)
 interactions = load_network(network, cohort, "humannet", columns=columns)
 usual = "simulated-small" if cohort.origin.simulated else "truseq"
 genes = load_panel(usual if panel == "auto" else panel, cohort, columns=columns)
+
 kept = nbs.eligible(cohort, interactions, genes)
-placed = nbs.on_network(kept, interactions)
-page.use(placed, interactions, genes)
+placed = nbs.on_network(kept, interactions)  # the same patients, over the network's genes
 fit = nbs.stratify(kept, interactions, k, n_resamples, seed)
+
+# %% tags=["hide-input"]
+page.use(placed, interactions, genes)
+in_common = (placed.matrix @ placed.matrix.T).toarray()[np.triu_indices(len(kept.patients), 1)]
+page.say(
+    f"We cluster {len(kept.patients):,} patients on the panel {genes.origin.name}. Of all pairs "
+    f"of them, {(in_common == 0).mean():.0%} have no mutated gene in common."
+)
 
 # %% [markdown]
 # ## Step 1: spread the mutations
 #
-# Let $F_0$ be the 0/1 matrix of genes by patients, and $A$ the network with each column scaled to
-# sum to 1, without which the values would grow for ever. Propagation repeats
+# Think of a mutation as a source of heat. At each step every gene hands a share $\alpha$ of its
+# heat to its neighbours, and the source is topped up. In symbols, let $F_0$ be the 0/1 table of
+# mutations, with a row for each gene and a column for each patient. Let $P$ be the network's
+# adjacency matrix with each column scaled to sum to 1, so that no heat is made or lost. Propagation
+# repeats
 #
-# $$F \leftarrow \alpha A F + (1 - \alpha) F_0$$
+# $$F \leftarrow \alpha P F + (1 - \alpha) F_0$$
 #
-# until nothing changes. At each step a gene hands a share $\alpha$ of what it has to its
-# neighbours, and the mutation is topped up. Here it is on five genes in a row, the first mutated.
+# until nothing changes. Try it on five genes in a row, of which the first is mutated, with the
+# paper's $\alpha = 0.7$.
 
 # %%
-chain = np.eye(5, k=1) + np.eye(5, k=-1)
-walk, f0 = chain / chain.sum(axis=0), np.array([1.0, 0, 0, 0, 0])
-f = f0
+chain = np.eye(5, k=1) + np.eye(5, k=-1)  # each gene is linked to the next
+walk = chain / chain.sum(axis=0)  # P
+f = f0 = np.array([1.0, 0, 0, 0, 0])
 for _ in range(50):
     f = 0.7 * walk @ f + 0.3 * f0
-page.show(pd.DataFrame({"before": f0, "after": f}, list("ABCDE")).T, "One mutation on a chain.")
+
+# %% tags=["hide-input"]
+page.show(
+    pd.DataFrame({"before": f0, "after": f}, list("ABCDE")).T,
+    "One mutation on a chain of five genes, before and after propagation.",
+)
 
 # %% [markdown]
-# The total stays 1, and the value falls with the distance. The same happens on the whole network.
+# The total is still 1, and the value falls with the distance from gene A. A patient with a mutation
+# in B would now overlap with this one. The same happens in the full network, where $\alpha$ sets
+# how far the heat reaches.
 
-# %%
+# %% tags=["hide-input"]
 commonest = placed.frequencies().iloc[0].idxmax()
 page.figure(
     plots.spreading(interactions, commonest, [0.1, 0.7, 0.95]),
@@ -91,17 +119,25 @@ page.figure(
 )
 
 # %% [markdown]
-# ## Step 2: give every patient the same distribution
+# ## Step 2: put every patient on the same scale
 #
-# A patient with many mutations now has higher values everywhere. Quantile normalisation keeps only
-# each patient's *ranking* of the genes: the highest value becomes the cohort's mean highest value,
-# the second the mean second, and so on. It weakens the effect of burden but does not remove it.
+# A patient with many mutated genes, a high *burden*, now has more heat everywhere, and clustering
+# would sort the patients by that alone. *Quantile normalisation* keeps only each patient's ranking
+# of the genes. Each patient's highest value is replaced by the mean of everyone's highest values,
+# the second highest by the mean of the second highest, and so on.
+#
+# For example, two patients with the values (5, 1, 3) and (20, 40, 10) become (22.5, 5.5, 11.5) and
+# (11.5, 22.5, 5.5). They now hold the same three numbers, each in their own order. This weakens the
+# effect of burden, but does not remove it.
 
 # %%
-smoothed = nbs.smooth(kept, interactions)
+propagated = propagate(placed.matrix, interactions.adjacency)  # step 1
+smoothed = nbs.smooth(kept, interactions)  # steps 1 and 2
+
+# %% tags=["hide-input"]
 stages = {
     "Mutations": placed.matrix.toarray(),
-    "Propagated": propagate(placed.matrix, interactions.adjacency),
+    "Propagated": propagated,
     "Quantile-normalised": smoothed.to_numpy(),
 }
 page.figure(
@@ -112,60 +148,87 @@ page.figure(
 )
 
 # %% [markdown]
+# Each row is a patient, and the rows are sorted by the subtypes that we are about to find. From
+# left to right, look for scattered dots that merge into blocks. A patient's row on the right is
+# their *smoothed profile*.
+#
 # ## Step 3: find each gene's nearest neighbours
 #
-# The next step asks neighbouring genes to have similar weights. On the raw network, hubs would
-# dominate that demand. So each gene is joined instead to the $k = 11$ genes, itself included, that
-# influence it most. (This small $k$ is the paper's letter, and has nothing to do with K.) Influence
-# is high between genes that many short paths join. It is the inverse of $L + 0.01 I$, where the
-# *Laplacian* $L$ has each gene's number of links on its diagonal and $-1$ for each link.
+# Step 4 will ask neighbouring genes to have similar weights. In the raw network a hub, with
+# hundreds of neighbours, would dominate that demand. So we build a more even graph, in which each
+# gene chooses the $k = 11$ genes that influence it most, itself included. (This small $k$ is the
+# paper's letter, and has nothing to do with the number of subtypes.)
+#
+# Two genes influence each other strongly if many short paths join them. The influences are the
+# entries of the inverse of $L + 0.01 I$, where $L$ is the network's Laplacian, from the primer, and
+# $I$ is the identity matrix.
 
 # %%
 graph = nearest_neighbours(interactions.adjacency, 11)
+
+# %% tags=["hide-input"]
 page.figure(
     plots.degrees(interactions, graph),
     "neighbours",
-    "Each gene's neighbours before and after. Being chosen by others can take a gene above ten.",
+    "Each gene's number of neighbours in the network, and in the nearest-neighbour graph.",
     "A scatter plot of the degree in the nearest-neighbour graph against that in the network.",
 )
 
 # %% [markdown]
+# Look at the hubs, on the right: they choose ten others, like every gene. A gene has more than ten
+# neighbours if others chose it, and fewer only if it lies in a tiny island of the network.
+#
 # ## Step 4: factorise
 #
-# The smoothed matrix is written as K patterns over the genes, $W$, mixed in each patient by $H$,
-# with no negative entry in either. With $A$ now the nearest-neighbour graph and $D$ its degrees:
+# Now we look for K patterns of genes such that every smoothed profile is roughly a mixture of them.
+# This is non-negative matrix factorisation, $F \approx WH$. Each column of $W$ is one pattern, with
+# a weight for every gene. Each column of $H$ is one patient's recipe, with an amount of every
+# pattern. A patient's cluster is the pattern of which they have most.
 #
-# $$\min \; \lVert F - W H \rVert^2 + \lambda \operatorname{tr}\left(W^\top (D - A) W\right)$$
+# We want a close fit, and also patterns in which neighbours have similar weights. With $A$ the
+# graph of step 3 and $D$ the diagonal matrix of its degrees, the two wishes make one objective:
 #
-# The second term sums the squared differences between neighbours' weights. Hofree's update
-# multiplies each entry of $W$ by the ratio of the gradient's two parts, scales each column to sum
-# to 1, and solves for $H$ by least squares with no negative entry (`nnls`). On 40 patients it can be typed out:
+# $$
+# \underbrace{\lVert F - W H \rVert^2}_{\text{error of the fit}}
+# + \lambda \, \underbrace{\operatorname{tr}\left(W^\top (D - A) W\right)}_{\text{how much neighbours disagree}}
+# $$
+#
+# The paper sets the trade at $\lambda = 200$. Hofree's algorithm starts from random patterns and
+# repeats three moves. It scales each pattern to sum to 1. It finds each patient's best recipe, by
+# least squares with no negative entry (`nnls`). Then it multiplies each weight by a ratio: what the
+# data and the neighbours ask for, over what the present fit gives. On 40 patients we can type it
+# out.
 
 # %%
-from scipy.optimize import nnls
-
-F, degree = smoothed.to_numpy(float)[:40].T, graph.sum(axis=1)[:, None]
+F = smoothed.to_numpy(float)[:40].T  # genes by patients
+degree = graph.sum(axis=1)[:, None]
 W = np.random.default_rng(seed).random((len(F), k))
-errors = {}
-for iteration in range(1, 21):
+errors = []
+for _ in range(20):
     W /= W.sum(axis=0)
     H = np.transpose([nnls(W, patient)[0] for patient in F.T])
-    errors[iteration] = np.linalg.norm(F - W @ H) / np.linalg.norm(F)
+    errors.append(np.linalg.norm(F - W @ H) / np.linalg.norm(F))
     W *= (F @ H.T + 200 * graph @ W) / (W @ (H @ H.T) + 200 * degree * W + 1e-15)
-page.say(f"The relative error goes from {errors[1]:.2f} to {errors[20]:.2f} in 20 iterations.")
+
+# %% tags=["hide-input"]
+page.say(
+    f"In 20 iterations the error goes from {errors[0]:.0%} of the size of F to {errors[-1]:.0%}."
+)
 
 # %% [markdown]
-# Much of the error remains, because much of a patient's profile is that patient's own. What matters
-# is the largest entry in each column of $H$, which names the patient's cluster.
+# Do not expect an error near zero. Much of a profile is that patient's own, and a few patterns can
+# hold only what patients share.
 #
-# The update is slow, since an entry near zero can only grow by a small factor at a time. The
-# package's solver takes six such steps, and then solves directly for the point at which the update
-# stands still. It also treats equal profiles as one, and runs 32 resamples side by side.
+# This loop is slow to finish, because a weight near zero can grow only by a small factor at a time.
+# The package's solver takes six such steps, and then solves directly for the point at which the
+# update stands still. Here it is on all the patients.
 
 # %%
 profiles = smoothed_profiles(placed.matrix, interactions.adjacency, 0.7)
-everyone = nmf_fast.draw(0, len(kept.patients), 1, k, seed)
+everyone = nmf_fast.draw(0, len(kept.patients), 1, k, seed)  # all patients, one random start
 [result] = nmf_fast.factorise(profiles, graph, k, 200, [everyone])
+
+# %% tags=["hide-input"]
 page.figure(
     plots.factors(result, interactions.genes),
     "factors",
@@ -174,40 +237,56 @@ page.figure(
 )
 
 # %% [markdown]
+# On the left, read down a column to see which genes make up a pattern. On the right, each thin
+# column is a patient. One dark cell means a clear member of a cluster, and several paler ones mean
+# a patient who could go either way.
+#
 # ## Step 5: repeat, and take the consensus
 #
-# One factorisation depends on its random start and on who is in the cohort. So it is repeated on
-# random sets of 80% of the patients, and each pair is scored by how often it lands together.
-# *Average linkage* then builds a tree, by merging again and again the two clusters with the highest
-# mean score, and the tree is cut into K subtypes. The *cophenetic coefficient* says how well the tree
-# describes the scores, and is 1 at best. Look for dark blocks with little grey between them.
+# One factorisation depends on its random start, and on who happens to be in the cohort. So we
+# repeat it on many *resamples*, each a random 80% of the patients. If two patients are both drawn
+# 60 times and share a cluster in 54 of those, their *consensus* is 0.9.
+#
+# The subtypes come from these scores. Starting from single patients, we merge the two groups with
+# the highest mean consensus, again and again. This is *average linkage*. It builds a tree, which we
+# cut where K groups are left. The *cophenetic coefficient* is the correlation between the scores
+# and the tree's version of them. It is 1 when the resamples all agree, and so serves as a measure
+# of stability.
 
-# %%
+# %% tags=["hide-input"]
 page.figure(
     heat_maps({f"K = {k}": fit.consensus}),
     "consensus",
-    f"The consensus of {n_resamples} resamples. The bars mark the subtypes.",
+    f"The consensus of each pair of patients over {n_resamples} resamples. The bars mark the subtypes.",
     "A grey-scale matrix of patients by patients, with a dark block for each subtype.",
 )
+groups = f"subtypes of {listed(fit.sizes)}" if len(fit.sizes) > 1 else "a single group"
 page.takeaway(
-    f"With the paper's constants, {len(kept.patients):,} patients fall into subtypes of "
-    f"{', '.join(map(str, fit.sizes))}, with a cophenetic coefficient of "
-    f"{fit.consensus.cophenetic:.3f}."
+    "The method spreads mutations over a network, factorises the result, and groups the patients "
+    f"who keep landing together. Here it sorts {len(kept.patients):,} patients into {groups}, with "
+    f"a stability (cophenetic coefficient) of {fit.consensus.cophenetic:.3f} out of 1."
 )
 
 # %% [markdown]
+# Black blocks on a white ground are stable subtypes. Grey stripes are patients who change sides
+# from one resample to the next.
+#
 # ## What do α, λ and k do?
 #
-# Each is changed in turn while the others keep the paper's values: 0.7, 200 and 11. Agreement is
-# the adjusted Rand index with the subtypes above, 1 if they are equal and 0 by chance.
+# We have taken three constants on trust: $\alpha = 0.7$, $\lambda = 200$ and $k = 11$. To see
+# whether they matter, we change one at a time and compare the new subtypes with those above.
+# *Agreement* is the adjusted Rand index, which is 1 for the same groups and about 0 for unrelated
+# ones.
 
 # %%
 tried = {
     "alpha": [0, 0.3, 0.7, 0.95],
-    "strength": [0, 20, 200, 2000, 20000],
-    "n_neighbours": [3, 11, 31],
+    "strength": [0, 20, 200, 2000, 20000],  # λ
+    "n_neighbours": [3, 11, 31],  # k
 }
 changes = experiments.sensitivity(kept, interactions, k, tried, n_resamples, seed)
+
+# %% tags=["hide-input"]
 page.figure(
     plots.sensitivity(changes),
     "sensitivity",
@@ -215,78 +294,96 @@ page.figure(
     "Three line charts, for α, λ and k, of agreement with the default subtypes and of stability.",
 )
 worst = changes.loc[changes["agreement"].idxmin()]
+verdict = "depend on" if worst.agreement < 0.8 else "change little with"
 page.takeaway(
-    f"The subtypes change most at {worst.setting} = {worst.value:g}, where agreement is "
-    f"{worst.agreement:.2f} and the cophenetic coefficient {worst.cophenetic:.3f}."
+    f"These subtypes {verdict} the method's constants. Their agreement with the usual ones (1 if "
+    f"equal, 0 by chance) is lowest at {worst.setting} = {worst.value:,g}, where it is "
+    f"{worst.agreement:z.2f} and the stability is {worst.cophenetic:.3f}."
 )
 page.save(changes, "sensitivity")
 
 # %% [markdown]
-# Where agreement falls and the coefficient does not, stability cannot tell you which setting is
-# right. A very large λ can even put all patients in one cluster, which is perfectly stable.
+# Look for settings at which the solid line falls and the dashed one does not. There the method
+# gives other subtypes just as firmly, so stability cannot tell you which setting is right. A very
+# large $\lambda$ can even put all patients in one cluster, which is perfectly stable.
 #
-# ## Why not Cai's updates?
+# ## Why rescale the patterns?
 #
-# Zhong et al. cite the updates of Cai et al., which are multiplicative for $H$ too and never
-# rescale $W$. But halve $W$ and double $H$: the fit is the same, and the penalty is a quarter. So
-# the objective can always be lowered by shrinking $W$, and $\lambda$ has no fixed meaning. Its true
-# weight is $\lambda s^2$, where $s$ is whatever a column of $W$ happens to sum to. A start drawn
-# evenly from 0 to 1, which is the usual one, has $s$ near half the number of genes.
+# This section is for those who compare our code with the paper, and can be skipped at first. Zhong
+# et al. cite the updates of Cai et al., which never scale the patterns to sum to 1. That looks like
+# a detail, but try halving $W$ and doubling $H$. The fit is the same, and the penalty falls to a
+# quarter. So the objective can always be lowered by shrinking $W$, and $\lambda$ has no fixed
+# meaning.
+#
+# The true weight of the penalty is $\lambda s^2$, where $s$ is whatever a pattern happens to sum
+# to. The usual random start, drawn evenly between 0 and 1, has $s$ near half the number of genes.
+# We follow Hofree's updates, and Cai's from a small and a large start.
 
 # %%
 large = len(interactions.genes) / 2
 run = (smoothed, graph, k, 100, seed)
-runs = {
-    "Hofree": experiments.trace(nmf_plain.hofree, *run),
-    "Cai, from s = 1": experiments.trace(nmf_plain.cai, *run),
-    f"Cai, from s = {large:,.0f}": experiments.trace(nmf_plain.cai, *run, scale=large),
-}
+hofree = experiments.trace(nmf_plain.hofree, *run)
+cai_small = experiments.trace(nmf_plain.cai, *run)
+cai_large = experiments.trace(nmf_plain.cai, *run, scale=large)
+
+# %% tags=["hide-input"]
+runs = {"Hofree": hofree, "Cai, from s = 1": cai_small, f"Cai, from s = {large:,.0f}": cai_large}
 page.figure(
     plots.traces(runs),
     "updates",
     "One factorisation under each kind of update, with λ = 200.",
     "Three line charts by iteration: the scale of W, the likeness of its columns, and unsettled patients.",
 )
-hofree, small, big = (table.iloc[-1] for table in runs.values())
+ours, small, big = (table.iloc[-1] for table in runs.values())
 page.takeaway(
-    f"Under Cai's updates the weight of the network depends on the start. From s = 1 the penalty "
-    f"ends at {small.penalty:.2g}, against {hofree.penalty:.2g} under Hofree's. From "
-    f"s = {large:,.0f} the cosine between patterns ends at {big.similarity:.2f}, against "
-    f"{hofree.similarity:.2f}."
+    "Unless the patterns are rescaled, as Hofree et al. do, the network's weight depends on the "
+    f"random start. From a small start its penalty ends at {small.penalty:.2g}, against "
+    f"{ours.penalty:.2g} with rescaling. From a large one the likeness of the patterns (1 for "
+    f"copies) ends at {big.similarity:.2f}, against {ours.similarity:.2f}."
 )
 
 # %% [markdown]
-# From a large start the penalty swamps the data and irons the patterns flat. A cosine near 1 means
-# that they are copies of each other, so they describe no subtype and any mixture fits alike. From a
-# small start $W$ shrinks until the penalty hardly acts, which leaves ordinary NMF. The package's
-# `updates="cai"` starts from $s = 1$. Here it is beside the default, on ten resamples.
+# The middle chart measures the likeness of the patterns by the cosine of the angle between them.
+# Near 1 they are copies of each other: the penalty has swamped the data, and they describe no
+# subtype. In the left chart, a falling line is $W$ shrinking to escape the penalty, which leaves a
+# factorisation with hardly any network in it.
+#
+# Does that change the subtypes? The package's `updates="cai"` starts from $s = 1$. We compare it
+# with the default on the panel and on all genes (`full`), at two values of K.
 
 # %%
 both = {genes.origin.name: kept, "full": nbs.eligible(cohort, interactions)}
 cells = experiments.cai_against_hofree(both, interactions, [k, k + 1], 10, seed)
-page.show(cells, "Subtypes under each kind of update.")
+
+# %% tags=["hide-input"]
+page.show(cells, "The subtypes' sizes under each update, and their agreement, from ten resamples.")
 page.save(cells, "updates")
 
 # %% [markdown]
 # ## Limits, and what to do
 #
-# - Rescaling $W$ means that Hofree's updates do not minimise the objective either. When K is too
-#   high for the data they can circle without settling, and the resamples then disagree.
-# - The penalty does not grow with the cohort or its burden, and the fit does. The same $\lambda$
-#   weighs heavily on a panel and hardly at all on an exome.
+# - The method returns K subtypes from any cohort, even one that has none. The chapter on how many
+#   subtypes there are deals with that.
+# - Because they rescale $W$, Hofree's updates do not strictly minimise the objective either. When K
+#   is too high for the data they can circle without settling, and the resamples then disagree.
+# - The error of the fit grows with the cohort and its burden, and the penalty does not. The same
+#   $\lambda$ therefore weighs heavily on a panel, and hardly at all on all genes.
 #
-# Keep the paper's constants unless you have a reason that does not come from the outcome, and
-# report how far your subtypes move when they change.
-#
+# Keep the paper's constants unless you have a reason that does not come from the patients'
+# outcomes, and report how far your subtypes move when they change. We began by throwing away every
+# gene that was not on a panel. The next chapter counts what that costs.
+
+# %% [markdown]
 # ## Exercises
 #
-# **1.** Propagation needs no loop. Set the two sides of its update equal, and solve for $F$. `answer` is
-# a function of $\alpha$ that returns where the mutation `f0` ends up on the chain `walk`. Predict
-# which gene holds most as $\alpha$ nears 1.
+# **1.** Propagation needs no loop. When it has settled, the two sides of its update are equal, and
+# `np.linalg.solve` can find $F$. Make `answer` a function of $\alpha$ that returns the five values
+# at which the mutation `f0` settles on the chain `walk`. Before you run it, predict whether gene A
+# still holds most as $\alpha$ nears 1.
 
 # %% tags=["hide-cell", "solution"]
 def answer(alpha):
-    # F = αAF + (1 - α)F₀ gives (I - αA)F = (1 - α)F₀.
+    # F = αPF + (1 - α)F₀ gives (I - αP)F = (1 - α)F₀.
     return np.linalg.solve(np.eye(5) - alpha * walk, (1 - alpha) * f0)
 
 
@@ -301,7 +398,7 @@ def stands_still(values, alpha):
 page.check(
     answer,
     (lambda a: np.shape(a(0.7)) == (5,), "Give a function of α that returns five values."),
-    (lambda a: np.isclose(np.sum(a(0.7)), 1), "The total should stay 1. Is the factor 1 - α there?"),
+    (lambda a: np.isclose(np.sum(a(0.7)), 1), "The total should stay 1. Keep the factor 1 - α, and use `walk` as it is."),
     (
         lambda a: all(stands_still(a(alpha), alpha) for alpha in (0.2, 0.999)),
         "One more step would change your values. Solve the linear system, with the α that is given.",
@@ -309,8 +406,8 @@ page.check(
 )
 
 # %% [markdown]
-# **2.** Write step 2. `answer` is a function that takes an array of patients by genes, with no ties
-# within a row, and returns it quantile-normalised.
+# **2.** Implement step 2. Make `answer` a function that takes an array of patients by genes, with no
+# ties within a row, and returns it quantile-normalised. Try it on the two patients in the text.
 
 # %% tags=["hide-cell", "solution"]
 def answer(values):
@@ -320,18 +417,18 @@ def answer(values):
 
 # %% tags=["hide-input", "check"]
 def of(normalise):
-    return np.asarray(normalise(np.array([[5.0, 1, 3], [20, 40, 10]])))
+    return np.asarray(normalise(np.array([[5.0, 1, 3], [20, 40, 10], [2, 1, 9], [3, 4, 6]])))
 
 
 page.check(
     answer,
-    (lambda a: of(a).shape == (2, 3), "Give a function that returns an array of the same shape."),
+    (lambda a: of(a).shape == (4, 3), "Give a function that returns an array of the same shape."),
     (
-        lambda a: np.allclose(np.sort(of(a)), [5.5, 11.5, 22.5]),
+        lambda a: np.allclose(np.sort(of(a)), [3.75, 7.25, 15]),
         "Every row should hold the same values: the mean lowest, the mean second lowest, and so on.",
     ),
     (
-        lambda a: of(a).argsort().tolist() == [[1, 2, 0], [2, 0, 1]],
+        lambda a: of(a).argsort().tolist() == [[1, 2, 0], [2, 0, 1], [1, 0, 2], [0, 1, 2]],
         "Each patient's ranking of the genes must stay. `argsort` once gives an order, not ranks.",
     ),
 )
