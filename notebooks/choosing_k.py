@@ -9,10 +9,13 @@
 # %% [markdown]
 # # How many subtypes are there, if any?
 #
-# A clustering method returns as many clusters as it is asked for. The usual ways to pick the number
-# compare one K with another, and so can never answer "none". This chapter shows the rule behind
-# `k="auto"`, how often it is right where the truth is known, and whether the subtypes of one half
-# of a cohort come back in the other.
+# The last chapter tried several values of K, as the paper did, and got clusters at every one. It
+# had to: a clustering method returns as many clusters as it is asked for. The usual ways to pick K
+# compare one value with another, and so can never give the answer "none".
+#
+# This chapter first shows how convincing clusters can come from nothing. It then builds the rule
+# behind `k="auto"`, which can say no, and tests it in two ways: on simulated cohorts whose truth is
+# known, and on the two halves of one cohort.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -27,6 +30,7 @@ from pathlib_core.plots import choice_of_k as plots
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.stats.subtypes import choice_trials, replication
 from pathlib_core.stats.subtypes.choice_of_k import best_by, choose_k
+from pathlib_core.stats.subtypes.sentences import part_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -43,184 +47,246 @@ output_dir: str = "results"  # Where the tables and figures go.
 
 # %%
 page = Page("choosing_k", globals())
-cohort = load_mutations(mutations, "none", samples=samples, columns=columns)
-interactions = load_network(network, cohort, "humannet", columns=columns)
-genes = load_panel(panel, cohort, columns=columns)
-kept = nbs.eligible(cohort, interactions, genes)
-page.use(nbs.on_network(kept, interactions), interactions, genes)
 
 # %% [markdown]
 # ## Stable clusters from nothing
 #
-# This simulated cohort has no subtypes. Its patients differ in burden, and its genes in how often
-# they are mutated, but no mutation makes another more likely. Read the table as if it were yours:
-# a cophenetic coefficient near 1 and a PAC near 0 are the usual signs of clean clusters.
+# We simulate a cohort with no subtypes. Its patients differ in *burden*, their number of mutated
+# genes, and some genes are mutated more often than others. But no mutation makes another more
+# likely. We cluster it at each K, and look at the usual signs of clean clusters: a cophenetic
+# coefficient near 1, and a PAC (the share of ambiguous pairs) near 0.
 
 # %%
 toy_network = simulated.world().network
-empty = choose_k(plant_subtypes(toy_network, 3, separation=0, seed=seed), toy_network, seed=seed)
-page.show(empty.scores[["cophenetic", "pac"]], "A simulated cohort without subtypes.")
+no_subtypes = plant_subtypes(toy_network, 3, separation=0, seed=seed)
+empty = choose_k(no_subtypes, toy_network, seed=seed)
+
+# %% tags=["hide-input"]
+page.show(empty.scores[["cophenetic", "pac"]], "Stability in a simulated cohort without subtypes.")
 usual = best_by(empty.scores)
-page.say(
-    f"The cophenetic coefficient reaches {empty.scores['cophenetic'].max():.2f} and picks K = "
-    f"{usual['cophenetic']}. The proportion of ambiguous pairs (PAC) picks K = {usual['PAC']}. "
-    f"Against null cohorts: {empty.describe()}"
+page.takeaway(
+    "Stable clusters do not prove that there are subtypes. In a simulated cohort that has none, "
+    f"the cophenetic coefficient reaches {empty.scores['cophenetic'].max():.2f} out of 1, at "
+    f"K = {usual['cophenetic']}."
 )
+page.say(f"PAC is lowest at K = {usual['PAC']}.")
 
 # %% [markdown]
-# ## The rule
+# Had this table come from your own patients, would you have doubted it? The clusters are stable
+# because a frequent gene splits any cohort into those who have it and those who do not, and every
+# resample finds the same split.
 #
-# Frequent genes make stable clusters by themselves, so a cohort has to be judged against others
-# with the same frequent genes. A null cohort is made by letting pairs of mutations trade patients.
-# Every patient keeps their burden and every gene its frequency. Trades are made only among patients
-# of similar burden, because real drivers do not pile up in the patients with many passengers.
+# ## A rule that can say no
 #
-# The cohort and each null are clustered alike, with 32 resamples at each K, and measured twice.
-# *Separation* is the share of the variance of the smoothed profiles $f_i$ that lies between the
-# clusters, whose sizes are $n_c$ and whose means are $m_c$. *Stability* comes from the consensus
-# $C_{ij}$ of pairs of patients, and is 1 when every pair is always together or always apart.
+# The remedy is to compare the cohort with others that have the same frequent genes and nothing
+# more. We make such a *null cohort* by letting mutations trade patients. If one patient has gene X
+# mutated and another has gene Y, the first gets Y and the second gets X. After many trades, every
+# patient has kept their burden and every gene its frequency, but which genes go together is left to
+# chance. Only patients of similar burden trade, because real drivers do not pile up in the patients
+# with many passengers.
+#
+# The cohort and each null are clustered alike, with 32 resamples at each K, and we measure two
+# things.
+#
+# *Separation* asks how much of the difference between patients the clusters explain. It is the
+# share of the variance of the smoothed profiles $f_i$ that lies between clusters. If cluster $c$
+# has $n_c$ patients with the mean profile $m_c$, and $m$ is the mean of everyone,
 #
 # $$
-# \text{separation} = \frac{\sum_c n_c \lVert m_c - m \rVert^2}{\sum_i \lVert f_i - m \rVert^2},
-# \qquad
-# \text{stability} = \frac{\operatorname{var} C}{\bar C\,(1 - \bar C)}
+# \text{separation} = \frac{\sum_c n_c \lVert m_c - m \rVert^2}{\sum_i \lVert f_i - m \rVert^2} .
 # $$
 #
-# 1. **Are there any?** The cohort's separation, averaged over K, must beat that of 19 nulls out of
-#    19. By chance that happens once in 20. Drawing stops early when the answer is settled.
-# 2. **Which K could it be?** One at which the cohort is more stable than its nulls, and better
-#    separated.
-# 3. **Which is it?** The lead in separation grows until every subtype has a cluster, and then levels
-#    off. Among the K within a tenth of the greatest lead, the most stable is chosen.
+# *Stability* asks whether the resamples agree. If they do, the consensus $C$ of every pair of
+# patients is 0 or 1, and its variance is as large as its mean $\bar C$ allows. So this ratio is 1
+# for perfect agreement, and 0 if all pairs are equally doubtful:
+#
+# $$
+# \text{stability} = \frac{\operatorname{var} C}{\bar C\,(1 - \bar C)} .
+# $$
+#
+# The rule then asks three questions in turn.
+#
+# 1. **Are there any subtypes?** The cohort's separation, averaged over K, must beat that of all 19
+#    nulls. If it is just another null, that happens once in 20. To save time, we stop drawing nulls
+#    as soon as the answer is clear.
+# 2. **Which K could it be?** A *candidate* is a K at which the cohort is both better separated and
+#    more stable than the average null.
+# 3. **Which is it?** The cohort's *lead* in separation grows until every subtype has its own
+#    cluster, and then levels off. Of the candidates within a tenth of the greatest lead, we choose
+#    the most stable.
+
+# %% tags=["hide-input"]
+page.say(f"Here is the rule's answer for the simulated cohort above. {empty.describe()}")
+
+# %% [markdown]
+# Now we apply it to the cohort that this page was given.
 
 # %%
+cohort = load_mutations(mutations, "none", samples=samples, columns=columns)
+interactions = load_network(network, cohort, "humannet", columns=columns)
+genes = load_panel(panel, cohort, columns=columns)
+kept = nbs.eligible(cohort, interactions, genes)
 choice = choose_k(kept, interactions, max_k, seed)
+
+# %% tags=["hide-input"]
+page.use(nbs.on_network(kept, interactions), interactions, genes)
 page.figure(
     plots.against_nulls(choice),
     "nulls",
-    f"{cohort.origin.name} and its null cohorts. A band marks the chosen K, if there is one.",
+    "Separation (left) and stability (right) of the cohort and its nulls."
+    + (" The band marks the chosen K." if choice.k > 1 else ""),
     "Two line charts, of separation and of stability, with the null cohorts in grey.",
 )
-page.show(choice.table, "The cohort beside the mean of its nulls.")
-page.takeaway(f"{cohort.origin.name}: {choice.describe()}")
+page.show(
+    choice.table,
+    "The cohort beside the mean of its nulls. The lead is the difference in separation. Candidates "
+    "count only if the cohort has passed the first question.",
+)
+source = "all genes" if genes.genes is None else f"the panel {genes.origin.name}"
+page.takeaway(f"We tested the cohort “{cohort.origin.name}” on {source}. {choice.describe()}")
+page.save(choice.table.reset_index(), "choice_of_k")
 
 # %% [markdown]
-# See how widely the nulls scatter in stability, and how high they can reach. That is why stability
-# picks among the K, and the test of whether there are subtypes rests on separation.
+# On the left, ask whether the black line clears every grey one. On the right, see how widely nulls
+# can scatter in stability, and how high they can reach. That is why separation decides whether
+# there are subtypes, and stability only picks among the K.
 #
 # ## How often is it right?
 #
-# Only a simulation knows. These results are read from the last run of
-# `benchmarks/choice_of_k.py`, which takes some minutes, and do not follow this page's parameters.
-# Each simulated cohort has 100 patients of uneven burden and 2 to 5 subtypes of uneven size. The
-# planted separation is the share of a patient's drivers that must lie in their subtype's part of
-# the network. `held_out` is the share of 40 new patients who get their planted subtype.
+# Only a simulation can say. We plant two to five subtypes of uneven size, or none, in cohorts of
+# 100 patients, and see which rule counts them correctly. The *planted separation* sets the
+# difficulty. It is the share of a patient's drivers that must lie in their own subtype's part of
+# the network, from 0 for no subtypes to 1 for clear ones.
+#
+# These trials take some minutes, so we read the stored results of `benchmarks/choice_of_k.py`. They
+# do not follow this page's parameters.
 
 # %%
 trials = pd.read_csv(choice_trials.STORED / "choice_of_k.tsv", sep="\t")
-page.show(
-    choice_trials.success(trials, ["network", "kind"]),
-    "Simulated cohorts: the share in which each rule gives the true number of subtypes.",
-)
 curve = choice_trials.success(trials.query("network == 'simulated'"), "separation")
+
+# %% tags=["hide-input"]
 page.figure(
     plots.power_curve(curve),
     "power",
-    "The power curve, on simulated cohorts. At separation 0 the right answer is no subtypes.",
+    "How often each rule is right, on simulated cohorts. At 0 the right answer is no subtypes.",
     "Lines of each rule's share of right answers, as the planted subtypes grow more distinct.",
 )
-none, clear = curve.loc[0], curve.loc[1]
-page.takeaway(
-    f"In simulation, auto answers “no subtypes” for {none['auto']:.0%} of the cohorts without any. "
-    f"It finds the planted K in {clear['auto']:.0%} of the clearly separated ones, against "
-    f"{clear['cophenetic']:.0%} for the cophenetic coefficient and {clear['PAC']:.0%} for PAC, and "
-    f"{clear['held_out']:.0%} of their new patients get the planted subtype."
+page.show(
+    choice_trials.success(trials, ["network", "kind"]),
+    "The same simulations by kind. Under auto, cophenetic and PAC is the share of cohorts that the "
+    "rule counts correctly; any_found is the share in which auto finds subtypes; held_out is the "
+    "share of 40 new patients who get their planted subtype.",
 )
+none, clear = curve.loc[0], curve.loc[1]
 faint = choice_trials.success(trials.query("0 < separation < 1"), "network").iloc[0]
+page.takeaway(
+    f"Unlike the usual rules, auto can say “no subtypes”, and does so for {none['auto']:.0%} of the "
+    f"simulated cohorts that have none. It counts clear subtypes correctly in {clear['auto']:.0%} "
+    f"of cohorts (the cophenetic coefficient in {clear['cophenetic']:.0%}, PAC in "
+    f"{clear['PAC']:.0%}), and faint ones in {faint['auto']:.0%} ({faint['cophenetic']:.0%} and "
+    f"{faint['PAC']:.0%})."
+)
 page.say(
-    f"Where the subtypes are faint, auto detects them in {faint['any_found']:.0%} of the cohorts and "
-    f"counts them right in {faint['auto']:.0%}. The cophenetic coefficient counts them right in "
-    f"{faint['cophenetic']:.0%}, and PAC in {faint['PAC']:.0%}."
+    f"It detects faint subtypes, whether or not it counts them correctly, in "
+    f"{faint['any_found']:.0%} of cohorts. Where the subtypes are clear, {clear['held_out']:.0%} "
+    "of new patients get the planted one."
 )
 
 # %% [markdown]
-# Subtypes can be detected before they can be counted: compare the dotted line with the solid one.
+# To detect subtypes is one thing, and to count them another. Right of 0 in the figure, the gap
+# between the dotted blue line and the solid one is the cohorts in which `auto` finds subtypes but
+# gets their number wrong.
 #
 # ## Do they come back in the other half?
 #
-# Real cohorts have no known truth, but they can be split. Each half is clustered by itself, and
-# then classified by the model of the other half. The names of the subtypes are matched one to one.
+# A real cohort has no known truth, but it can be cut in two. We cluster each half by itself, and
+# then let the model of the other half classify the same patients. So every patient gets two labels,
+# learnt from different people. Cluster numbers are arbitrary, so we match them one to one before we
+# compare.
 
 # %%
 k_halves = max(choice.k, 2) if k == "auto" else k
 halves = replication.split_halves(kept, interactions, k_halves, genes, n_resamples, seed)
+
+# %% tags=["hide-input"]
+counts = pd.crosstab([halves["half"], halves["own"]], halves["other"].fillna(0).astype(int))
 page.show(
-    pd.crosstab([halves["half"], halves["own"]], halves["other"].fillna(0).astype(int)),
-    "Patients by their own half's subtype (rows) and by the other half's (columns).",
+    counts.rename(columns=lambda n: f"to {n}" if n else "unmatched").rename_axis(
+        index=["half", "own cluster"], columns=None
+    ),
+    "The patients of each half's own clusters, and where the other half's model sends them.",
 )
 page.takeaway(
-    f"At K = {k_halves}, the model of one half of {cohort.origin.name} gives "
-    f"{halves['agree'].mean():.0%} of the other half the subtype that they have there. Unrelated "
-    f"labels would agree for about {replication.chance_agreement(halves):.0%}."
+    f"Cut in two and clustered at K = {k_halves}, the cohort's halves agree on "
+    f"{halves['agree'].mean():.0%} of patients, where unrelated labels would agree on about "
+    f"{replication.chance_agreement(halves):.0%}."
+    + (" Clusters can repeat without being subtypes." if choice.k == 1 else "")
 )
+page.save(halves.reset_index(), "halves")
 
 # %% [markdown]
-# Agreement alone does not show that subtypes exist: two halves also agree on who has the most
-# frequent gene. It shows that the method's answer does not hang on the patients at hand.
+# High agreement shows that the answer does not hang on the patients at hand. It does not show that
+# subtypes exist, since two halves also agree on who has the most frequent gene.
 #
 # ## What is a confidence worth?
 #
-# A confidence is meant as the chance that a second cohort would give the patient the same subtype.
-# The halves put that to the test, and so do the benchmark's new patients, for whom the planted
-# subtype is known too. On the diagonal, a confidence can be read as a probability.
+# The `subtypes` notebook gives each patient a confidence, which is meant as the chance that a
+# second cohort would give them the same subtype. We can check that as one checks a weather
+# forecast: of the patients who were given about 0.8, do about 80% keep their subtype? We ask it of
+# our two halves, and of the simulations, where the planted subtype is known too.
 
 # %%
+in_halves = replication.calibration(halves["confidence"], halves["agree"])
 bands = pd.read_csv(choice_trials.STORED / "confidence.tsv", sep="\t", index_col="band")
+
+# %% tags=["hide-input"]
 checked = {
-    f"{cohort.origin.name}: same in the other half": replication.calibration(
-        halves["confidence"], halves["agree"]
-    ),
-    "Benchmark: same in a second cohort": bands.query("outcome == 'repeated'"),
-    "Benchmark: the planted subtype": bands.query("outcome == 'planted'"),
+    "This cohort: same in the other half": in_halves,
+    "Simulations: same in a second cohort": bands.query("outcome == 'repeated'"),
+    "Simulations: the planted subtype": bands.query("outcome == 'planted'"),
 }
 page.figure(
     plots.calibration(checked),
     "calibration",
-    "Patients in bands of confidence, with standard errors. The benchmark is simulated.",
+    "The share of patients whose subtype holds, in bands of confidence, with standard errors.",
     "Lines of the share of patients whose subtype holds, against their mean confidence.",
 )
 sure = halves["confidence"] >= 0.8
-page.takeaway(
-    f"The halves agree on {halves['agree'][sure].sum()} of the {sure.sum()} patients with a "
-    f"confidence of 0.8 or more, and on {halves['agree'][~sure].sum()} of the other {(~sure).sum()}."
-)
-page.save(choice.table.reset_index(), "choice_of_k")
-page.save(halves.reset_index(), "halves")
+for who, band in ((sure, "of 0.8 or more"), (~sure, "below 0.8")):
+    if who.any():
+        agreed = part_of(halves["agree"][who].sum(), who.sum(), "patient")
+        page.say(f"The halves agree on {agreed} with a confidence {band}.")
 
 # %% [markdown]
-# Above the diagonal a confidence is too cautious. That happens where single factorisations hang on
-# their random start, which a consensus averages out. Under a small panel many patients share one
-# profile and move together, so the standard errors are then too small.
+# On the diagonal, a confidence can be read as a probability. Below it the confidence promises too
+# much, and above it too little. It is too cautious where single factorisations hang on their random
+# start, which a consensus averages out. Under a small panel many patients share one profile and
+# move together, so the error bars are then too short.
 #
 # ## Limits, and what to do
 #
 # - The test finds genes that are mutated together, or apart, more than chance and burden allow.
-#   Batches, centres and mixed histologies do that too, and so does a continuum.
-# - Groups that differ only in burden, or in one gene, are part of the null.
-# - On a small panel most patients have one or two mutations, which leaves little to shuffle and
-#   little power.
+#   Sequencing batches, hospitals and mixed tumour types can cause that too, and so can a smooth
+#   gradient with no groups in it.
+# - Groups that differ only in burden, or in one gene, are in the null cohorts too, and are not
+#   found.
+# - On a small panel most patients have one or two mutations, which leaves little to shuffle. Real
+#   subtypes are then easily missed.
 # - Where many small groups shade into each other, the lead never levels off, and the highest K is
-#   chosen. Read that as structure, and not as a count.
-# - The simulated subtypes are tidier than real ones. The power curve is a best case.
+#   chosen. Read that as "there is structure", and not as a count.
+# - The simulated subtypes are tidier than real ones, so the rates above are a best case.
 #
 # Leave K at `auto`, and accept "no evidence" as an answer. If you fix K for another reason, say so,
-# and do not call the clusters a discovery.
-#
+# and do not call the clusters a discovery. Subtypes that do exist may still be of no use, which is
+# the next chapter's question.
+
+# %% [markdown]
 # ## Exercises
 #
 # **1.** Implement stability. Make `answer` a function of a NumPy array that holds the consensus of
-# each pair of patients. Use the formula above, where $\bar C$ is the mean and the variance is
-# NumPy's default. What should it give if every pair is together half of the time?
+# each pair of patients. Use the formula above, with `np.var` for the
+# variance. What should it give if every pair is together half of the time?
 
 # %% tags=["hide-cell", "solution"]
 def answer(pairs):
@@ -241,11 +307,11 @@ page.check(
     ),
     (
         lambda a: all(np.isclose(a(np.eye(n)[0]), 1) for n in (2, 10)),
-        "Pairs that are all 0 or 1 should give 1. Divide by the greatest variance that the mean allows.",
+        "Pairs that are all 0 or 1 should give 1. Divide `np.var` by the mean times 1 minus the mean.",
     ),
     (
-        lambda a: np.isclose(a(np.array([0.25, 0.75])), 0.25),
-        "Use the variance, not its square root.",
+        lambda a: np.isclose(a(np.array([0, 0.5])), 1 / 3),
+        "The pairs 0 and 0.5 should give 1/3. Use the variance about their own mean, with no root.",
     ),
 )
 
