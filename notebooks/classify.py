@@ -9,9 +9,13 @@
 # %% [markdown]
 # # Which subtype does a new patient belong to?
 #
-# The `subtypes` notebook saves a model of the subtypes that it finds. This page gives new patients
-# a subtype from that model and their mutations, with a confidence. Nothing is clustered again, so a
-# patient gets the same answer alone as among thousands.
+# Subtypes are of little use if they describe only the cohort in which they were found. When a new
+# patient arrives we could cluster everyone again, but that might change the subtypes themselves,
+# and with them the earlier patients' labels.
+#
+# Instead, the `subtypes` notebook saves a *model* of what it found. This page holds that model
+# fixed, and uses it to give each new patient a subtype and a confidence. A patient therefore gets
+# the same answer alone as among thousands.
 
 # %% tags=["hide-input"]
 import pandas as pd
@@ -23,6 +27,7 @@ from pathlib_core.data.load import load_mutations, load_panel
 from pathlib_core.data.model_file import load_model
 from pathlib_core.plots.subtypes import confidences
 from pathlib_core.solvers.stratification.classify import classify, coverage, example_model
+from pathlib_core.stats.subtypes.sentences import counted, part_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -38,77 +43,118 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("classify", globals())
 
 # %% [markdown]
-# ## The model
+# ## What does the model know?
 #
-# The file holds the network, the normalisation and the fitted patterns, so nothing else is needed
-# to use it. It holds only numbers and names, and opening it runs no code. With no file, a model is
-# fitted here to the first three cancer types of the simulated world.
+# The model's file holds the gene network, the scale on which patients were compared, and the
+# patterns of mutations that were fitted. Nothing else is needed to use it. It holds only numbers
+# and names, so opening one runs no code.
+#
+# If no file is given, a model is fitted to three of the four simulated cancer types, and by default
+# the fourth plays the new patients.
 
 # %%
 cohort = load_mutations(mutations, "none", samples=samples, columns=columns)
 assay = None if panel == "auto" else load_panel(panel, cohort, columns=columns)
 fitted = example_model(cohort, seed) if model == "auto" else load_model(model)
+
+# %% tags=["hide-input"]
 page.use(fitted, cohort.over_genes(fitted.genes, "not among the model's genes"), assay)
+page.say(
+    f"The model “{fitted.origin.name}” was fitted to {counted(fitted.sizes.sum(), 'patient')}. It "
+    f"uses {counted(len(fitted.genes), 'gene')} of the network “{fitted.network.origin.name}”."
+)
 page.show(
     fitted.summary(),
-    f"The subtypes of {fitted.origin.name}, from {len(fitted.genes):,} genes on the network "
-    f"{fitted.network.origin.name}.",
+    "The model's subtypes: their patients, and the genes that most set each apart, with the share "
+    "of those patients who have them mutated.",
 )
 
 # %% [markdown]
-# ## Classify
+# ## Where does each patient belong?
 #
-# Each patient's mutations are smoothed and normalised as the model's own patients' were. The model
-# holds many factorisations, each of a random half of its cohort, and the patient lands in one
-# cluster of each. They get the subtype that overlaps most with those clusters. Their confidence is
-# the share of the factorisations that agree.
+# Each new patient's mutations are spread over the network, just as those of the model's own
+# patients were. The model then works like a committee. It holds many clusterings, each fitted to a
+# random half of its cohort, and each places the patient in one of its clusters. The patient gets
+# the subtype that overlaps most with those clusters. Their *confidence* is the share of the
+# committee that agrees.
 #
-# A gene that was not sequenced looks like a gene that is not mutated. So the patients' panel must
-# cover 80% of the model's mutations, and 80% of what sets its subtypes apart.
+# There is one trap. A gene that was not sequenced looks just like a gene that is not mutated. So
+# the *panel*, the list of genes that were sequenced, must cover 80% of the model's mutations and
+# 80% of what sets its subtypes apart. The lower of those two shares is the patient's *coverage*.
 
 # %%
 result = classify(fitted, cohort, assay)
 placed = result.dropna(subset="subtype")
+
+# %% tags=["hide-input"]
 page.show(
     result.loc[:, (result != "").any()],
-    "The patients. Subtype 0 means like the model's outliers.",
+    "Each patient's subtype and confidence, their number of mutations in the model's genes, and "
+    "their coverage. An outlier, with subtype 0, resembles the few patients who fitted none of the "
+    "model's subtypes.",
     20,
 )
-page.takeaway(
-    f"{len(placed):,} of {len(result):,} patients are classified, and "
-    f"{(placed['confidence'] >= 0.8).sum():,} of them with a confidence of 0.8 or more."
-)
-for reason, n in result.loc[result["note"] != "", "note"].value_counts().items():
-    page.takeaway(f"{n:,} left without a subtype: {reason}.")
+sure = placed["confidence"] >= 0.8
+text = f"The model classifies {part_of(len(placed), len(result), 'patient')}."
+if len(placed) == 1:
+    label = placed["subtype"].item()
+    answer_given = f"subtype {label}" if label else "an outlier"
+    text += f" Its answer is {answer_given}, with a confidence of {placed['confidence'].item():.2f}."
+elif len(placed):
+    how_many = "all" if sure.all() else f"{sure.sum():,}" if sure.any() else "none"
+    text += f" It is confident (0.8 or more) about {how_many} of them."
+page.takeaway(text)
+if len(reasons := result.loc[result["note"] != "", "note"].value_counts()):
+    why = "; ".join(f"{reason} ({counted(n, 'patient')})" for reason, n in reasons.items())
+    page.takeaway(f"Where it gives no subtype, the reason is: {why}.")
+if placed["subtype"].any() and len(placed) > 1:
+    page.figure(
+        confidences(placed),
+        "confidence",
+        "Each patient's confidence, from the surest to the least sure in each subtype. A short bar "
+        "is a patient who lies between subtypes.",
+        "A bar for each patient, in the colour of the subtype.",
+    )
 
 # %% [markdown]
 # ## Are these patients like the model's?
 #
-# The model always picks the nearest of its subtypes, even for a tumour of another kind, and can be
-# confident about it. Very different shares of the subtypes, or a very different number of
-# mutations, are signs that the model does not apply.
+# The model always picks the nearest of its subtypes, even for a tumour of quite another kind, and
+# it can be confident about it. It cannot warn you, so check two things yourself. Do the new
+# patients fall into the subtypes in roughly the model's proportions? And do they have about as many
+# mutations? With only a few patients, expect both to stray by chance.
 
 # %%
+known = fitted.summary()["n_patients"]
+counts = pd.DataFrame({"model": known, "new": placed["subtype"].value_counts()}, known.index)
+ours, theirs = result["n_mutations"].mean(), fitted.mutated.sum() / fitted.sizes.sum()
+
+# %% tags=["hide-input"]
 if placed["subtype"].any():
-    page.figure(
-        confidences(placed),
-        "confidence",
-        "Each patient's confidence, from the surest to the least sure in each subtype.",
-        "A bar for each patient, in the colour of the subtype.",
-    )
-    known = fitted.summary()["n_patients"]
-    counts = pd.DataFrame({"model": known, "new": placed["subtype"].value_counts()}, known.index)
-    page.show(counts.fillna(0) / counts.sum(), "Each subtype's share of the patients.")
+    shares = counts.fillna(0) / counts.sum()
+    page.show(shares, "Each subtype's share of the model's own patients, and of the new ones.")
+    if counts["new"].sum() > 1:
+        furthest = (shares["new"] - shares["model"]).abs().idxmax()
+        then, now = shares.loc[furthest]
+        verdict = "similar to" if abs(now - then) < 0.15 else "different from"
+        page.takeaway(
+            f"The mix of subtypes is {verdict} the model's. The widest gap is in subtype "
+            f"{furthest}, which has {now:.0%} of the new patients and {then:.0%} of the model's own."
+        )
+amount = "more" if ours > 1.25 * theirs else "fewer" if ours < 0.8 * theirs else "about as many"
+who = "The new patient has" if len(result) == 1 else "On average the new patients have"
 page.takeaway(
-    f"These patients have a mean of {result['n_mutations'].mean():.1f} mutations in the model's "
-    f"genes. The model's own had {fitted.mutated.sum() / fitted.sizes.sum():.1f}."
+    f"{who} {amount} mutations in the genes used {'as' if 'as' in amount else 'than'} the "
+    f"model's own patients had: {ours:.1f} against {theirs:.1f}."
 )
 
 # %% [markdown]
-# `classified.tsv` lists every patient, with the reason where there is no subtype. The same subtypes
-# are written in the format that cBioPortal loads as clinical attributes.
+# ## What is saved
+#
+# `classified.tsv` lists every patient, with the reason where there is no subtype.
+# `classified_cbioportal.txt` has the same subtypes as clinical attributes that cBioPortal can load.
 
-# %%
+# %% tags=["hide-input"]
 page.save(result.reset_index(), "classified")
 note = f"{'Simulated subtypes' if page.simulated else 'Subtypes'} of {fitted.origin.name}"
 attributes = placed[["subtype", "confidence"]]
@@ -118,13 +164,17 @@ write_clinical_attributes(attributes, page.path("classified_cbioportal.txt"), no
 # ## Limits, and what to do
 #
 # - A confidence says how far the answer hangs on which patients the model was fitted to. It is not
-#   the chance that the subtype is biologically right. The chapter on choosing K checks both.
-# - The model cannot tell that a patient has another disease, or was called with another pipeline.
+#   the chance that the subtype is biologically right. The chapter "How many subtypes are there, if
+#   any?" checks it against both.
+# - The model cannot tell that a patient has another disease, or that their mutations were found
+#   with other software.
 # - This is a research tool, and has not been validated for the care of patients.
 #
 # Fit the model on the panel that the next patients will have, say which panel that is, and treat a
-# patient with a low confidence as lying between subtypes.
-#
+# patient with a low confidence as lying between subtypes. If the panel is yours to choose, the
+# book's next chapter, `panel_design`, asks which genes it should hold.
+
+# %% [markdown]
 # ## Exercises
 #
 # **1.** Does a patient's subtype depend on who else is in the batch? Predict, and then classify the
@@ -157,8 +207,9 @@ page.check(
 
 # %% [markdown]
 # **2.** Break the panel. A laboratory leaves out the model's most mutated gene, then the next, and
-# so on: `coverage(fitted, place > n)` is what remains after `n` of them. Guess when the panel is
-# first refused, with a coverage below 80%, and then set `answer` to that `n`.
+# so on. `place` ranks the genes in that order, so `coverage(fitted, place > n)` is the coverage
+# that remains without the first `n`. Guess how many can go before it falls below 0.8 and the panel
+# is refused. Then set `answer` to the first `n` at which it does.
 
 # %%
 times_mutated = pd.Series(fitted.mutated.sum(axis=0), fitted.network.genes)
@@ -166,11 +217,15 @@ place = times_mutated.rank(ascending=False, method="first").to_numpy()
 
 # %% tags=["hide-cell", "solution"]
 answer = next(n for n in range(len(place) + 1) if coverage(fitted, place > n) < 0.8)
-page.say(f"Losing {answer} of {len(place):,} genes is enough. Which genes matters, not how many.")
+page.say(
+    f"It is enough to lose {answer} of the {len(place):,} genes. What counts is which genes a "
+    "panel has, more than how many."
+)
 
 # %% tags=["hide-input", "check"]
 page.check(
     answer,
+    (lambda a: a == int(a), "The answer should be a whole number of genes."),
     (
         lambda a: coverage(fitted, place > a) < 0.8,
         "That panel is still accepted. Leave out more genes.",
