@@ -9,10 +9,13 @@
 # %% [markdown]
 # # Which genes should a panel hold?
 #
-# Zhong et al. end by asking for panels that are designed for each tumour type. This page designs
-# one. It takes the subtypes of the whole exome as the goal, and asks how many held-out patients'
-# subtypes can be recovered from a panel alone: an existing one, a random one, or one chosen on
-# other patients.
+# The last chapter could classify a new patient only if the right genes had been sequenced. Which
+# genes are those, and how few will do? Zhong et al. end their paper by asking for panels that are
+# designed for each tumour type, and this chapter designs one.
+#
+# We take the subtypes of the whole exome as the goal. A panel is good if, from its genes alone, we
+# can tell which of those subtypes a new patient has. By that standard we compare existing panels,
+# random ones, and ones that we choose ourselves.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -26,6 +29,7 @@ from pathlib_core.plots import controls as plots
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.stats.subtypes import panel_design as design
 from pathlib_core.stats.subtypes.folds import folds, subtypes_by_fold
+from pathlib_core.stats.subtypes.sentences import counted, listed, part_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -47,9 +51,12 @@ page = Page("panel_design", globals())
 # %% [markdown]
 # ## The subtypes to recover
 #
-# Genes that are chosen and judged on the same patients always look good. So the patients are dealt
-# into five folds, and the exomes of four are clustered. A patient of the fifth is given a subtype
-# from their whole exome, and that is the answer that a panel must find.
+# Among thousands of genes, some will match any grouping of patients by luck. Genes that are chosen
+# and judged on the same patients therefore always look good (Ambroise and McLachlan 2002).
+#
+# So we deal the patients into five *folds*, and hold out each in turn. The exomes of the other
+# four, the *training* patients, are clustered. Each held-out patient is then given one of those
+# subtypes from their whole exome. That is the answer that a panel must find.
 
 # %%
 cohort = load_mutations(mutations, "none", samples=samples, columns=columns)
@@ -57,93 +64,135 @@ interactions = load_network(network, cohort, "humannet", columns=columns)
 existing = zhong2015.load_panels(panels, cohort)
 kept = nbs.on_network(nbs.eligible(cohort, interactions), interactions)
 page.use(kept, interactions, *existing.values())
+
 held_out = folds(np.zeros(len(kept.patients)), seed=seed)
-subtypes = subtypes_by_fold(kept, interactions, k, held_out, seed)
+subtypes = subtypes_by_fold(kept, interactions, k, held_out, seed)  # folds by patients
 
 # %% [markdown]
-# ## What does each panel recover?
+# ## How many genes does it take?
 #
-# For each panel, a linear classifier (a weighted sum of mutations for each subtype) learns the
-# subtypes of the four *training* folds from the panel's genes alone. It *recovers* a held-out
-# patient if it names the subtype that their exome gave.
+# For each panel we teach a simple classifier the training patients' subtypes, showing it only the
+# panel's genes. It scores each subtype by a weighted sum of a patient's mutations, and names the
+# highest. It *recovers* a held-out patient if it names the subtype that their exome gave. A patient
+# with no mutation on the panel still counts.
 #
-# A *chosen* panel is built gene by gene, each time with the one that best explains what is
-# still unexplained of those patients' subtypes.
-# The *most mutated* genes ignore the subtypes, and *random* ones are drawn from the
-# network. A patient with no mutation on a panel still counts.
+# Beside the existing panels we build three kinds, at several sizes and from the training patients
+# alone.
+#
+# - A *chosen* panel grows one gene at a time. Each new gene is the one that says most about the
+#   subtypes beyond what the earlier ones have said.
+# - A *most mutated* panel ignores the subtypes, and takes the commonest genes.
+# - A *random* panel is drawn from the genes of the network.
 
 # %%
 lists = {name: panel.genes for name, panel in existing.items() if panel.genes is not None}
-candidates = kept.over_genes(kept.assayed_in_all())
+candidates = kept.over_genes(kept.assayed_in_all())  # genes that were sequenced in everyone
 table = design.recovery(candidates, subtypes, held_out, lists, [*sizes, n_genes], n_random, seed)
+
+# %% tags=["hide-input"]
 page.figure(
     plots.recovery(table),
     "recovery",
-    f"How many of {len(kept.patients):,} patients get their exome's subtype from a panel, at K = {k}.",
+    f"The share of {len(kept.patients):,} patients who get their exome's subtype from a panel, at "
+    f"K = {k}. The dashed line needs no genes at all.",
     "Curves of recovery against panel size, with a diamond for each existing panel.",
 )
 floor = table.loc[table["panel"] == design.NO_GENES, "recovered"].item()
 curve = table[table["panel"] == design.CHOSEN].set_index("size")["recovered"]
 enough = curve.index[curve >= curve.max() - 0.02][0]
 page.takeaway(
-    f"Chosen panels recover at most {curve.max():.0%} of held-out patients' subtypes, and "
-    f"{enough} genes come within two points of that. Always naming the largest subtype gets "
-    f"{floor:.0%}."
+    f"A chosen panel of {counted(enough, 'gene')} does about as well as any that we chose. It "
+    f"recovers the exome's subtype for {curve[enough]:.0%} of new patients, where the best recovers "
+    f"{curve.max():.0%} and always naming the largest subtype gets {floor:.0%}."
 )
+page.save(table, "panel_recovery")
 
 # %% [markdown]
-# A curve that climbs early means that a few genes carry the subtypes. If random panels do nearly as
-# well as chosen ones, the subtypes are mostly burden, which any genes can measure.
+# A curve that climbs early and then flattens means that a few genes carry the subtypes. Watch the
+# grey band too. If random panels do nearly as well as chosen ones, the subtypes differ mostly in
+# their number of mutations, which any genes can measure.
 #
 # ## How good are the existing panels?
 #
-# Each is set beside panels of its own size. `random_beaten` is the share of the random ones that
-# recover fewer patients.
+# A large panel has an easier task than a small one, so we set each beside rivals of its own size.
 
 # %%
 rivals = design.against_rivals(table)
+
+# %% tags=["hide-input"]
+error = 0.5 / np.sqrt(len(kept.patients))
 if len(rivals):
-    page.show(rivals, "The share of held-out patients recovered by each panel and by its rivals.")
-    name = rivals["recovered"].idxmax()
-    best, error = rivals.loc[name], 0.5 / np.sqrt(len(kept.patients))
-    page.takeaway(
-        f"The best existing panel is {name}. It recovers {best['recovered']:.0%}, against "
-        f"{best[design.RANDOM]:.0%} for random panels of its size and {best[design.CHOSEN]:.0%} "
-        f"for a chosen one. Each share has a standard error of up to {100 * error:.0f} points."
+    page.show(
+        rivals,
+        "Each panel's genes in the network (size), the share of patients that it recovers, and "
+        "that of each kind of rival. random_beaten is the share of random panels that do worse.",
     )
+    name = rivals["recovered"].idxmax()
+    best = rivals.loc[name]
+    page.takeaway(
+        f"The {'best ' if len(rivals) > 1 else ''}existing panel, {name}, recovers "
+        f"{best['recovered']:.0%} of new patients. At the same size, random panels recover "
+        f"{best[design.RANDOM]:.0%} and a chosen one {best[design.CHOSEN]:.0%}."
+    )
+else:
+    page.say("No existing panel was given.")
+page.say(
+    f"With this many patients, each share has a standard error of up to {100 * error:.1f} "
+    "percentage points, so make little of gaps of that size."
+)
 
 # %% [markdown]
 # ## The designed panel
 #
-# The panel to take away is chosen on all the patients. `folds` counts the training sets that chose
-# the gene too: a gene with a low count is there by luck.
+# The folds have told us how well this way of choosing works. The panel to take away is chosen once
+# more, now on all the patients.
 
 # %%
-everyone = subtypes_by_fold(kept, interactions, k, np.zeros_like(held_out[:1]), seed)[0]
+nobody_held_out = np.zeros_like(held_out[:1])
+everyone = subtypes_by_fold(kept, interactions, k, nobody_held_out, seed)[0]
 chosen = design.designed(candidates, everyone, subtypes, held_out, n_genes)
-page.show(chosen, f"The {len(chosen)} chosen genes, and the share of each subtype with a mutation.")
-frequent = table.groupby(["panel", "size"])["recovered"].mean()[design.FREQUENT, len(chosen)]
-page.takeaway(
-    f"The designed panel of {len(chosen)} genes begins with {', '.join(chosen.index[:3])}. Panels "
-    f"chosen in this way recover {curve[len(chosen)]:.0%} of held-out patients, against "
-    f"{frequent:.0%} for as many of the most mutated genes. {(chosen['folds'] == len(held_out)).sum()} of its genes are chosen in every fold."
+
+# %% tags=["hide-input"]
+page.show(
+    chosen,
+    "The designed panel, in the order of choice, with the share of each subtype that has the gene "
+    "mutated. The last column counts the training sets, of five, that chose the gene too.",
 )
-page.save(table, "panel_recovery")
+steady = (chosen["folds"] == len(held_out)).sum()
+page.takeaway(
+    f"The designed panel begins with {listed(chosen.index[:3])}. The five training sets are unanimous about "
+    f"{part_of(steady, len(chosen), 'gene')}."
+)
+frequent = table.groupby(["panel", "size"])["recovered"].mean()[design.FREQUENT, len(chosen)]
+lead = curve[len(chosen)] - frequent
+verdict = "about as well as" if abs(lead) < 2 * error else "better than" if lead > 0 else "worse than"
+page.takeaway(
+    f"With {counted(len(chosen), 'gene')}, choosing by subtype does {verdict} taking the most "
+    f"mutated: it recovers {curve[len(chosen)]:.0%} of new patients, against {frequent:.0%}."
+)
 page.save(chosen.reset_index(), "designed_panel")
 
 # %% [markdown]
+# A gene that few training sets chose is probably there by luck. Nor need a chosen gene be a driver.
+# A very long gene, such as TTN, can earn its place just by marking the patients who have many
+# mutations.
+#
 # ## Limits, and what to do
 #
 # - A panel can be no better than its goal. Check first, with the `subtypes` notebook, that the
 #   exome has subtypes at all.
 # - The classifier is taught the exome's subtypes. Clustering the panel's mutations afresh, as the
 #   paper does, may find others.
-# - Size counts genes and not bases, so a long gene is cheaper here than in the laboratory.
+# - We count genes and not bases, so a long gene is cheaper here than in the laboratory.
 # - Clinical panels are made to find treatable mutations. Recovering subtypes is not their job.
 #
-# Add the genes that every fold chooses to a panel that you already use. `designed_panel.tsv` can
-# be given as the `panel` of any other notebook.
+# Take the genes that every training set chooses, and add them to a panel that you already use. The
+# file `designed_panel.tsv` can be given as the `panel` of any other notebook.
 #
+# This ends our work on subtypes. The scorecard, next, sets the claims of both papers beside what we
+# found.
+
+# %% [markdown]
 # ## Exercises
 #
 # **1.** Clustering on a panel loses every patient who has no mutation on it. Make `answer` a
@@ -164,7 +213,7 @@ page.check(
     answer,
     (
         lambda a: a(list(kept.genes)) <= 1,
-        "The function should return a share, and count a patient once.",
+        "Give a function that returns a share, and that counts each patient once.",
     ),
     (
         lambda a: all(
