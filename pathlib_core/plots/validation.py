@@ -114,13 +114,14 @@ def target_excess(tests: pd.DataFrame, ax: Axes | None = None) -> Axes:
     position = pd.Series(pd.factorize(rows["gene"])[0], rows.index)
     raised, supported = rows["q_value"] < 0.05, rows["p_both"] < 0.05
     for chosen, label, colour, marker in [
-        (~raised, "not raised", style.GREY, "."),
-        (raised & ~supported, "raised, but the group fares no worse", style.colour(0), "x"),
-        (supported, "raised in a group that fares worse", style.colour(4), "o"),
+        (~raised, "not clearly raised", style.GREY, "."),
+        (raised & ~supported, "raised, group not clearly worse", style.colour(0), "x"),
+        (supported, "supported: raised, group worse", style.colour(4), "o"),
     ]:
         ax.plot(rows["excess"][chosen], position[chosen], marker, color=colour, ms=5, label=label)
     ax.set_yticks(position.unique(), rows["gene"].unique(), size=7)
     ax.axvline(0, color=style.GREY, linewidth=0.8)
+    ax.grid(axis="y", color="0.92")
     ax.set_xlabel("Excess in the poor-prognosis group (standard deviations of the ranks)")
     ax.figure.legend(loc="outside upper center", ncols=3, fontsize=8, columnspacing=1)
     return ax

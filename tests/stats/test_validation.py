@@ -158,7 +158,7 @@ def test_single_genes_have_the_planted_direction(study):
     slope = means.loc[3] - means.loc[1]
     tests = single_genes.expression_tests([study], [slope.idxmax(), slope.idxmin(), "absent"])
     assert tests["low"][0] > 1 > tests["high"][1]
-    assert "in 2 of 2 tests of x" in single_genes.describe(tests, "x")
+    assert "X is linked to survival in both tests" in single_genes.describe(tests, "x")
 
 
 def test_mutation_status_is_unknown_for_patients_without_calls(study):

@@ -5,6 +5,7 @@ import pandas as pd
 from pathlib_core.data.clinical import Clinical
 from pathlib_core.errors import InputError
 from pathlib_core.stats.pathways.permutation import PermutationTest
+from pathlib_core.stats.survival.sentences import counted, listed
 
 
 def high_and_low(clinical: Clinical | None, phenotype: str, cut: int) -> pd.Series:
@@ -33,7 +34,15 @@ def most_specific(test: PermutationTest, n: int = 5) -> pd.DataFrame:
 
 
 def describe(test: PermutationTest, data: str) -> str:
-    """How many pathways pass in each group, in a sentence."""
-    sizes, passed = test.fit.cohort.labels.value_counts(), (test.q_values <= 0.05).sum(axis=1)
-    counts = " and ".join(f"{n:,} in {name} ({sizes[name]} patients)" for name, n in passed.items())
-    return f"By {data}, of {test.q_values.shape[1]:,} pathways these pass at FDR 0.05: {counts}."
+    """Whether the data tell the groups apart, and by how many pathways."""
+    passed, tried = (test.q_values <= 0.05).sum(axis=1), counted(test.q_values.shape[1], "pathway")
+    if not passed.any():
+        return (
+            f"No pathway tells the groups apart by {data}, of {tried} tested at a false discovery "
+            "rate of 0.05."
+        )
+    counts = listed(f"{counted(n, 'pathway')} in the group {g}" for g, n in passed.items() if n)
+    return (
+        f"The groups differ in {data}. Among {tried}, we find a raised score for "
+        f"{counts}, at a false discovery rate of 0.05."
+    )

@@ -12,6 +12,7 @@ from pathlib_core.data.spelling import spell_like
 from pathlib_core.errors import InputError, examples
 from pathlib_core.stats.adjust import bh
 from pathlib_core.stats.survival.logrank import logrank
+from pathlib_core.stats.survival.sentences import holds, named
 from pathlib_core.stats.survival.survival_models import cox
 
 _COLUMNS = [
@@ -63,8 +64,11 @@ def describe(tests: pd.DataFrame, what: str) -> str:
     if not (n_tests := tests["p_value"].count()):
         return f"The data on this page allow no test of {what}."
     passed = tests[tests["q_value"] < 0.05]
-    which = f": {examples(passed['gene'] + ' in ' + passed['cohort'], 8)}" if len(passed) else ""
-    return f"Survival differs at FDR 0.05 in {len(passed)} of {n_tests} tests of {what}{which}."
+    several = tests["cohort"].nunique() > 1
+    which = named(passed["gene"] + " in " + passed["cohort"] if several else passed["gene"])
+    linked = "linked to survival"
+    verdict = holds(f"is {linked}", f"is not clearly {linked}", len(passed), n_tests, "test")
+    return f"{what[0].upper()}{what[1:]} {verdict}{which}, at a false discovery rate of 0.05."
 
 
 def mutation_status(cohort: Cohort, genes: Sequence[str], like: Expression) -> pd.DataFrame:

@@ -10,6 +10,8 @@ from pathlib_core.data.load_expression import Study
 from pathlib_core.errors import InputError
 from pathlib_core.parallel import progress
 from pathlib_core.stats.adjust import bh
+from pathlib_core.stats.claims import MIN_COVERAGE
+from pathlib_core.stats.survival.sentences import out_of
 from pathlib_core.stats.survival.survival_models import cox
 from pathlib_core.stats.survival.validation import (
     KS,
@@ -23,6 +25,8 @@ _COLUMNS = (
     *("type", "patients", "events", "n_genes", "coverage", "evidence"),
     *("p_value", "q_value", "k", "p_random", "p_cox", "cox_given"),
 )
+#: A lead no larger than this, either way, is a draw, as in the scorecard's rules.
+DRAW = 0.5
 #: Gives the genes that are meant for a study.
 Chooser = Callable[[Study], Sequence[str]]
 
@@ -105,15 +109,22 @@ def lead(comparison: pd.DataFrame, first: str, second: str) -> pd.DataFrame:
 
 
 def describe_lead(leads: pd.DataFrame, first: str, second: str) -> str:
-    """The result of `lead` in a sentence."""
+    """The result of `lead` in sentences, the verdict first."""
     tested = leads.dropna()
     if tested.empty:
         return f"No cohort measures enough genes to compare {first} with {second}."
+    mean, coverage = tested["lead"].mean(), tested["coverage"].mean()
+    how, than = ("more clearly" if mean > 0 else "less clearly"), "than"
+    if abs(mean) <= DRAW:
+        how, than = "about as well", "as"
+    verdict = f"Survival is split {how} by {first} {than} by {second}"
+    ahead = out_of((tested["lead"] > 0).sum(), len(tested), "testable cohort")
+    behind = (tested["lead"] < 0).sum() or "none"
+    partly = f" This is partial evidence, from {coverage:.0%} of the genes."
     return (
-        f"{first[0].upper()}{first[1:]} against {second}: ahead in {(tested['lead'] > 0).sum()} "
-        f"and behind in {(tested['lead'] < 0).sum()} of {len(tested)} testable cohorts, with a "
-        f"mean lead of {tested['lead'].mean():+.2f} in -log10 p, on "
-        f"{tested['coverage'].mean():.0%} of the genes."
+        f"{verdict}. The lead averages {mean:+z.2f} in -log10 p, where up to ±{DRAW} is a draw. "
+        f"It is positive in {ahead} and negative in {behind}."
+        f"{partly if coverage < MIN_COVERAGE else ''}"
     )
 
 
