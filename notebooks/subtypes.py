@@ -234,10 +234,12 @@ page.show(
     "Each subtype's patients, distinct profiles, median burden (over all genes, on the panel or "
     "off it) and most often mutated genes.",
 )
+n_outliers = len(kept.patients) - len(subtypes)
 sure = (found.table.loc[subtypes.index, "confidence"] >= 0.8).mean()
 page.takeaway(
     sentences.named_subtypes(subtypes, defining)
     + (f" We are confident (0.8 or more) about {sure:.0%} of these patients." if divided else "")
+    + (f" We set aside {sentences.counted(n_outliers, 'outlier')}." if n_outliers else "")
 )
 heaviest = composition["median_burden"].idxmax()
 for gene in watched if divided else ():
@@ -498,6 +500,7 @@ page.check(
 
 # %%
 again = nbs.stratify(kept, interactions, *quick, seed + 1, settings).subtypes[subtypes.index]
+again = again.map(lambda number: chr(64 + number))  # A, B, C: these are not the subtypes' names
 
 # %% tags=["hide-cell", "solution"]
 answer = subtypes != again.map(pd.crosstab(again, subtypes).idxmax(axis=1))
