@@ -102,7 +102,7 @@ if len(placed) == 1:
     text += f" Its answer is {answer_given}, with a confidence of {placed['confidence'].item():.2f}."
 elif len(placed):
     how_many = "all" if sure.all() else f"{sure.sum():,}" if sure.any() else "none"
-    text += f" It is confident (0.8 or more) about {how_many} of them."
+    text += f" The confidence is 0.8 or more for {how_many} of them."
 page.takeaway(text)
 if len(reasons := result.loc[result["note"] != "", "note"].value_counts()):
     why = "; ".join(f"{reason} ({counted(n, 'patient')})" for reason, n in reasons.items())
@@ -133,7 +133,7 @@ ours, theirs = result["n_mutations"].mean(), fitted.mutated.sum() / fitted.sizes
 if placed["subtype"].any():
     shares = counts.fillna(0) / counts.sum()
     page.show(shares, "Each subtype's share of the model's own patients, and of the new ones.")
-    if counts["new"].sum() > 1:
+    if counts["new"].sum() >= 20:  # fewer say little about a mix
         furthest = (shares["new"] - shares["model"]).abs().idxmax()
         then, now = shares.loc[furthest]
         verdict = "similar to" if abs(now - then) < 0.15 else "different from"

@@ -157,7 +157,7 @@ if len(tested):
         f"{part_of(len(passed), len(tested), 'cell')}"
         + (f" (in {listed(passed['cancer_type'].unique())})" if len(passed) else "")
         + f". Without that allowance it would in {(tested['p_value'] < 0.05).sum() or 'none'}, "
-        f"where chance alone gives about {0.05 * len(tested):.2g}."
+        f"where chance alone gives about {round(0.05 * len(tested)) or 'none'}."
     )
     page.show(
         tested.nsmallest(10, "p_value")[[*compare.CELL, "sizes", "p_value", "q_value"]],

@@ -230,7 +230,7 @@ page.figure(
 )
 shares = tables.mutated_shares(cohort, subtypes)[watched]
 page.show(
-    composition.join(shares.add_suffix(" mutated")),
+    composition.iloc[:, :-1].join([shares.add_suffix(" mutated"), composition["most_mutated"]]),
     "Each subtype's patients, distinct profiles, median burden (over all genes, on the panel or "
     "off it) and most often mutated genes.",
 )
@@ -238,7 +238,7 @@ n_outliers = len(kept.patients) - len(subtypes)
 sure = (found.table.loc[subtypes.index, "confidence"] >= 0.8).mean()
 page.takeaway(
     sentences.named_subtypes(subtypes, defining)
-    + (f" We are confident (0.8 or more) about {sure:.0%} of these patients." if divided else "")
+    + (f" The confidence is 0.8 or more for {sure:.0%} of patients." if divided else "")
     + (f" We set aside {sentences.counted(n_outliers, 'outlier')}." if n_outliers else "")
 )
 heaviest = composition["median_burden"].idxmax()
