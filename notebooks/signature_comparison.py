@@ -9,10 +9,13 @@
 # %% [markdown]
 # # Do pathways predict survival better than often mutated genes?
 #
-# Beating random genes, as the last two chapters asked, is not enough.
-# NTriPath would not be needed if a list of the most mutated genes split patients as well. Park et
-# al. make that comparison in their Figure 4, and in their Discussion ask whether the members that
-# NTriPath adds are of any help. This page repeats both, with one procedure for all the signatures.
+# The last two chapters set a signature against random genes. A sceptic would choose a stronger
+# rival: simply count the mutations, and take the genes at the top of the list. If those split
+# patients just as well, we did not need NTriPath for this job.
+#
+# Park et al. make that comparison in their Figure 4. In their Discussion they also ask whether the
+# genes that NTriPath adds to a pathway are of any help. We repeat both contests, with the same rules
+# for every entrant.
 
 # %% tags=["hide-input"]
 from functools import partial
@@ -25,9 +28,10 @@ from pathlib_core.book.page import Page
 from pathlib_core.data.load_expression import load_study
 from pathlib_core.plots.validation import across_k
 from pathlib_core.stats.claims import is_claim
+from pathlib_core.stats.survival.sentences import named, out_of
 from pathlib_core.stats.survival.signatures import fit_pathways, kandoth, most_mutated, top_three
-from pathlib_core.stats.survival.survey import compare, describe_lead, lead, overall_lead
-from pathlib_core.stats.survival.validation import prepare
+from pathlib_core.stats.survival.survey import DRAW, compare, describe_lead, lead, overall_lead
+from pathlib_core.stats.survival.validation import Coverage, prepare
 
 # %% tags=["parameters"]
 # Parameters
@@ -49,15 +53,17 @@ page = Page("signature_comparison", globals())
 # %% [markdown]
 # ## Three signatures for each cohort
 #
-# The *pathways* are the cancer type's top three, with their added members. The *original members*
-# are the same pathways as the database lists them. The *mutated genes* are either the significantly
-# mutated genes of Kandoth et al., as in the paper, or as many of the type's most often mutated genes
-# as the pathways have. Coverage differs between the three, and a comparison is only as good as its
-# worse side.
+# - The **pathways** are the cancer type's top three, with the genes that NTriPath added to them.
+# - The **original members** are the same three pathways as the database lists them.
+# - The **mutated genes** depend on `rival`. With `frequent`, they are the type's most often mutated
+#   genes, as many as the pathways have. With `kandoth`, as in the paper, they are the genes that
+#   Kandoth et al. (2013) found to be mutated more often than chance allows.
+#
+# Each entrant is a function from a study to a list of genes. For every cohort, `compare` clusters
+# the patients into K groups on the expression of each list, and tests the groups' survival.
 
 # %%
 studies = [prepare(load_study(name, clinical, endpoint, columns=columns)) for name in cohorts]
-page.use(*(data for study in studies for data in (study.expression, study.clinical)))
 fit = fit_pathways(mutations, studies[0], method)
 signatures = {
     "pathways": partial(top_three, fit),
@@ -65,55 +71,89 @@ signatures = {
     "original members": partial(top_three, fit, added=False),
 }
 table = compare(studies, signatures, k, n_resamples, seed)
-page.save(table, "comparison")
-by_signature = table.groupby(["cohort", "signature"], sort=False)
-page.show(
-    by_signature[["n_genes", "coverage", "p_adjusted"]].min().unstack(sort=False),
-    "Measured genes, coverage, and the log-rank p-value adjusted for the choice of K.",
-)
 
 # %% [markdown]
-# ## Across K
-#
-# Each point is one clustering and its permutation log-rank test. Lines that cross each other from
-# one K to the next show how much of a difference is the luck of where the clusters were cut.
+# First check that the contest is fair. A cohort may measure most of one list and little of another,
+# and a comparison is only as good as its worse side. A list with fewer than 5 measured genes is not
+# tested at all.
 
-# %%
+# %% tags=["hide-input"]
+page.use(*(data for study in studies for data in (study.expression, study.clinical)))
+least = table.groupby(["cohort", "signature"], sort=False).min(numeric_only=True)
+measured = least["n_genes"].astype(str) + least["coverage"].map(" ({:.0%})".format)
+page.show(
+    measured.unstack(sort=False).rename_axis(columns=None),
+    "How many genes of each signature a cohort measures, and their share of the signature.",
+)
+page.save(table, "comparison")
+
+# %% [markdown]
+# ## One line for each signature
+#
+# Small p-values are easier to compare as $-\log_{10} p$, which turns 0.1 into 1, 0.01 into 2 and
+# 0.001 into 3. Each point below is the log-rank test of one clustering on that scale, so higher means
+# a clearer split by survival. A signature that is really better should stay on top as K changes.
+# Where the lines keep crossing, the winner depends on the luck of where the groups were cut.
+
+# %% tags=["hide-input"]
 page.figure(
     across_k(table),
     "across-k",
-    "Higher is more significant. The dotted line is p = 0.05; the permutations end at 5.3. "
-    "A signature with fewer than 5 measured genes has no line.",
+    "The split by survival at each number of groups, K. The dotted line is p = 0.05, and the "
+    "number of shuffles allows nothing above 5.3.",
     "For each cohort, lines of significance against the number of groups, one for each signature.",
+)
+page.show(
+    least["p_adjusted"].unstack(sort=False).rename_axis(columns=None),
+    "Each signature's log-rank p-value, allowing for the K tried; – where it is untestable.",
 )
 
 # %% [markdown]
 # ## Pathways against mutated genes
 #
-# To compare without picking a K, we average $-\log_{10} p$ over all of them. A lead of 1 means
-# p-values that are ten times smaller. It is a description, not a test: the scorecard calls a lead
-# within ±0.5 a draw.
+# To compare two lines without picking a K, we take the average height of each, and call the
+# difference the *lead*. If the pathways have p = 0.001 at every K and the rival has 0.01, the lead is
+# 3 − 2 = 1. A negative lead favours the rival. The lead is a description and not a test, and like the
+# book's scorecard we call anything within ±0.5, about a factor of three in p, a draw.
 
 # %%
 versus = lead(table, "pathways", "mutated genes")
-page.show(versus, "The pathways' lead over the mutated genes; – where one side is untestable.")
-page.takeaway(describe_lead(versus, "pathways", "mutated genes"))
+
+# %% tags=["hide-input"]
+page.show(
+    versus,
+    "The pathways' lead over the mutated genes; – where one side is untestable. "
+    "n_genes and coverage are the lower of the two sides.",
+)
+page.takeaway(describe_lead(versus, "the pathways", "the mutated genes"))
+leads = versus["lead"].dropna()
+wins, losses = leads.index[leads > DRAW], leads.index[leads < -DRAW]
+if len(wins) or len(losses):
+    page.takeaway(
+        f"Cohort by cohort, the pathways win by more than a draw in "
+        f"{out_of(len(wins), len(leads), 'cohort')}{named(wins)}, and the mutated genes in "
+        f"{len(losses) or 'none'}{named(losses)}."
+    )
+elif len(leads):
+    page.takeaway("The pathways and the mutated genes draw in every cohort that can be tested.")
 papers_way = mutations == "auto" and endpoint == "OS" and rival == "kandoth"
 for name, row in versus.iterrows():
     if papers_way and is_claim(claim := f"park-versus-mutated-{name}", method):
         page.claim(claim, row["lead"], n_genes=row["n_genes"], coverage=row["coverage"])
 
 # %% [markdown]
-# ## Do the added members help?
+# ## Do the added genes help?
 #
-# NTriPath adds genes to a pathway that the database does not list. If they belong there, the full
-# signature should lead the original members. A lead near 0 means that they made no difference to
-# the survival split.
+# NTriPath adds genes to a pathway that the database does not list there. If they carry news about
+# survival, the full signature should lead the original members. A lead near 0 means that they made
+# no difference to the split.
 
 # %%
 added = lead(table, "pathways", "original members")
-page.show(added, "The lead of all the members over the original ones.")
-page.takeaway(describe_lead(added, "pathways with their added members", "the original members"))
+
+# %% tags=["hide-input"]
+page.show(added, "The lead of the full pathways over their original members.")
+page.takeaway(describe_lead(added, "the pathways with their added genes", "the original members"))
 if papers_way and method == "published":
     page.claim("park-added-help", **overall_lead(added))
 page.save(versus.join(added, lsuffix="_vs_mutated", rsuffix="_vs_original").reset_index(), "leads")
@@ -121,57 +161,63 @@ page.save(versus.join(added, lsuffix="_vs_mutated", rsuffix="_vs_original").rese
 # %% [markdown]
 # ## Limits, and what to do
 #
-# - The signatures differ in size, and a longer one picks up more of the programmes that move the
-#   whole transcriptome. Adding *any* genes can help, so a lead does not show that these were right.
-# - Two p-values at the floor of the permutations count as equal.
+# - The signatures differ in size, and a longer list picks up more of the broad trends that move
+#   thousands of genes at once. Adding *any* genes can help, so a lead does not show that these were
+#   the right ones.
+# - A draw can be between two good signatures or two useless ones. Read it beside the p-values.
+# - Two p-values that are both as small as the shuffles allow count as equal.
 # - Cohorts of one cancer type share a signature, so their leads are not independent.
 #
 # Before crediting a pathway method with a survival result, give the simplest gene list the same
-# chance, and look at all K.
+# chance, and look at every K. So far each signature has stood or fallen as a whole. The next chapter
+# takes one apart, to see what its genes do singly.
 #
 # ## Exercises
 #
-# **1.** Cheat, by choosing for each cohort the K that flatters the pathways most. From `table`,
-# make `answer` a Series by cohort of their greatest lead over the mutated genes at any one K. How
-# far is it from the mean lead above?
+# **1.** Cheat, by choosing for each cohort the K that flatters the pathways most. `table` has a
+# `p_value` for every `cohort`, `signature` and `k`. Make `answer` a Series by cohort of the pathways'
+# greatest lead over the mutated genes at any one K. How many draws can you turn into wins?
 
 # %% tags=["hide-cell", "solution"]
 p = table.pivot(index=["cohort", "k"], columns="signature", values="p_value")
 answer = np.log10(p["mutated genes"] / p["pathways"]).groupby("cohort").max()
-page.show(versus[["lead"]].assign(best_k=answer), "The mean lead, and the lead at the best K.")
+page.show(versus[["lead"]].assign(at_best_k=answer), "The mean lead, and the lead at the best K.")
 
 # %% tags=["hide-input", "check"]
 page.check(
     answer,
-    (lambda a: set(a.index) == set(versus.index), "The answer should be a Series by cohort."),
     (
-        lambda a: (a - versus["lead"]).min() > -1e-9,
+        lambda a: set(a.dropna().index) == set(versus.dropna().index),
+        "The answer should be a Series by cohort.",
+    ),
+    (
+        lambda a: not (a - versus["lead"] < -1e-9).any(),
         "The best K cannot be below the mean. A smaller p-value is a lead: check the sign.",
     ),
     (
         lambda a: np.allclose(
-            a.sort_index(),
+            a.dropna().sort_index(),
             pd.concat(lead(t, "pathways", "mutated genes")["lead"] for _, t in table.groupby("k"))
             .groupby("cohort")
-            .max(),
-            equal_nan=True,
+            .max()
+            .dropna(),
         ),
         "Compare the two at the same K, by log10 of p_value, and then take the maximum.",
     ),
 )
 
 # %% [markdown]
-# **2.** Enter a rival of your own: the added members alone. Like the entries of `signatures`,
-# `answer` must be a function from a study to a list of genes. Pass it to `compare` to see whether
-# it can be tested, and how it does.
+# **2.** Enter a rival of your own: the added genes alone. Like the entries of `signatures`, `answer`
+# must be a function from a study to a list of genes. Predict from the first table which cohorts
+# measure enough of them for a test. If any do, pass `{"added": answer}` to `compare`.
 
 # %% tags=["hide-cell", "solution"]
 def answer(study):
     return sorted(set(top_three(fit, study)) - set(top_three(fit, study, added=False)))
 
 
-sizes = pd.Series({study.name: len(answer(study)) for study in studies}, name="added genes")
-page.show(sizes, "A test needs 5 measured genes. A few added genes can change little.")
+sizes = pd.Series({s.name: len(Coverage.of(answer(s), s).measured) for s in studies})
+page.show(sizes.rename("added genes measured").rename_axis("cohort"), "A test needs 5 genes.")
 
 # %% tags=["hide-input", "check"]
 page.check(
@@ -199,7 +245,7 @@ page.finish()
 # %% [markdown]
 # ## References
 #
-# - Kandoth C, et al. (2013). Mutational landscape and significance across 12 major cancer types.
-#   *Nature* 502, 333–339.
+# - Kandoth C, McLellan MD, Vandin F, et al. (2013). Mutational landscape and significance across 12
+#   major cancer types. *Nature* 502, 333–339.
 # - Park S, et al. (2016). An integrative somatic mutation analysis to identify pathways linked with
 #   survival outcomes across 19 cancer types. *Bioinformatics* 32, 1643–1651.
