@@ -9,20 +9,25 @@
 # %% [markdown]
 # # Are drug targets raised in the patients who do worst?
 #
-# Park et al. look among a signature's genes for targets of existing drugs that are more highly
-# expressed in the poor-prognosis group, and name MMP9 (captopril) in kidney cancer and TOP1
-# (irinotecan) in head and neck cancer. This page repeats the search without its circularity.
-# **What it finds are hypotheses for the laboratory, not treatment advice.**
+# The last chapter asked whether single genes predict survival. A doctor would ask next whether any
+# of them can be treated. A *target* is a gene whose protein some approved drug binds. Park et al.
+# look among a signature's genes for targets that are more highly expressed in the *poor-prognosis
+# group*, the cluster of patients with the worst survival. They name MMP9 (for the drug captopril)
+# in kidney cancer, and TOP1 (for irinotecan) in head-and-neck cancer.
+#
+# That search has a trap in it. We spring the trap on made-up data first, and then repeat the search
+# in a way that avoids it. **What we find are hypotheses for the laboratory, not treatment advice.**
 
 # %% tags=["hide-input"]
-
 import numpy as np
 import pandas as pd
+from scipy.stats import pearsonr, ttest_ind
 
 from pathlib_core.book.kinds import Count, Endpoint, Method, Names, Source, Whole
 from pathlib_core.book.page import Page
 from pathlib_core.data.load_expression import load_study
 from pathlib_core.plots.validation import target_excess
+from pathlib_core.stats.survival.sentences import counted, holds, listed, named, out_of
 from pathlib_core.stats.survival.signatures import drugs_for, fit_pathways, top_three
 from pathlib_core.stats.survival.targets import screen_targets
 from pathlib_core.stats.survival.validation import prepare
@@ -44,31 +49,59 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("drug_targets", globals())
 
 # %% [markdown]
+# ## A discovery in pure noise
+#
+# Invent 200 patients with five genes, all of them random numbers. Call a patient "poor" if their
+# five genes sum to more than 0. Then ask of each gene whether it differs between the poor patients
+# and the rest, with a *t-test*, which compares two means.
+
+# %%
+noise = np.random.default_rng(seed).normal(size=(200, 5))
+poor = noise.sum(axis=1) > 0
+circular = ttest_ind(noise[poor], noise[~poor]).pvalue
+
+# %% tags=["hide-input"]
+page.say(
+    f"In this simulated noise, the test finds a difference at p < 0.05 for "
+    f"{out_of((circular < 0.05).sum(), 5, 'gene')}. The largest p-value is {circular.max():.1g}."
+)
+
+# %% [markdown]
+# There is no biology here to find. The groups were made from these very genes, so of course they
+# differ in them: the reasoning is *circular*. Clustering patients on a signature and then testing
+# the signature's genes goes round the same circle. There is a second trap too. One of any three
+# groups is the worst, even if the outcomes were drawn from a hat.
+#
 # ## A test that can fail
 #
-# As in the last chapters, patients are clustered on the signature's expression. A *target* is a
-# gene whose protein a drug binds, and the *poor-prognosis group* is the one with the worst survival.
+# To escape both traps, we split each cohort in half at random.
 #
-# The groups were made from these very genes, so they differ in them, whatever the biology. And one
-# of any three groups is the worst, whatever the outcomes. So we split the patients at random:
+# 1. The first half is clustered on the signature's expression, and its outcomes say which group is
+#    the worst.
+# 2. Each patient of the second, *held-out* half joins the group whose average expression is nearest
+#    to their own. When we test a gene, that gene is left out of the distance, or the circle would
+#    close again.
+# 3. In the held-out half alone, a t-test asks whether the gene is higher in the poor group than in
+#    the rest, and a log-rank test asks whether the poor group really does worse.
 #
-# 1. One half forms the groups and says which is the worst.
-# 2. Each patient of the other half joins the nearest group. For the test of a gene, that gene is
-#    left out of the distance, or the circle would close again.
-# 3. In that second half, a t-test asks whether the gene is higher in the poor group than in the
-#    rest, and a log-rank test whether the poor group really does worse.
-#
-# A target is *raised* if it passes the t-test at FDR 0.05, and *supported* if the group also passes
-# the log-rank test. Genes move together, so raised targets are common even with random outcomes;
-# only supported ones say anything about prognosis.
+# The targets come from DrugBank (Law et al. 2014), or are made up if the cohort is simulated.
 
 # %%
 studies = [prepare(load_study(name, clinical, endpoint, columns=columns)) for name in cohorts]
-page.use(*(data for study in studies for data in (study.expression, study.clinical)))
 fit = fit_pathways(mutations, studies[0], method)
-drugs = drugs_for(studies[0])
 signatures = [top_three(fit, study) for study in studies]
+drugs = drugs_for(studies[0])  # for each target, the drugs that bind it
 summary, tests = screen_targets(studies, signatures, drugs.index, k, n_resamples, seed)
+
+# %% [markdown]
+# The table has a row for each cohort, with the `coverage` of its signature. Of its `held_out`
+# patients, `poor` joined the poor group, and `p_survival` is small if those did worse than the rest.
+# Of its measured `targets`, we call one `raised` if it passes the t-test at a false discovery rate
+# of 0.05, and `supported` if `p_survival` is below 0.05 as well. The last column is the one that
+# counts. Genes rise and fall together, so some are raised in any cluster, whatever its outcome.
+
+# %% tags=["hide-input"]
+page.use(*(data for study in studies for data in (study.expression, study.clinical)))
 tested = summary.dropna(subset="p_survival")
 page.show(
     tested.drop(columns=["type", "n_genes", "untested"]),
@@ -76,47 +109,73 @@ page.show(
 )
 for reason in summary["untested"].drop(tested.index):
     page.say(reason)
+backed = tested.index[tested["supported"] > 0]
+worse = tested.index[tested["p_survival"] < 0.05]
+share = tested["coverage"].mean()
+finding = "target that is raised in patients who really do worse"
+verdict = holds(f"a {finding}", f"no {finding}", len(backed), len(tested), "testable cohort")
 page.takeaway(
-    f"The poor-prognosis group also does worse among the held-out patients in "
-    f"{(tested['p_survival'] < 0.05).sum()} of {len(tested)} testable cohorts (one-sided p < 0.05), "
-    f"on {tested['coverage'].mean():.0%} of the signatures' genes."
+    f"The search finds {verdict}{named(backed)}."
+    + f" This is partial evidence, from {share:.0%} of the signatures' genes." * int(share < 0.8)
 )
-page.takeaway(
-    f"Of {len(tests)} tests of a target, {(tests['q_value'] < 0.05).sum()} find it raised, and "
-    f"{(tests['p_both'] < 0.05).sum()} of those are in a group that really does worse."
-)
+yes, no = "confirmed on held-out patients", "not confirmed on held-out patients"
+verdict = holds(yes, no, len(worse), len(tested), "testable cohort")
+page.takeaway(f"The worst group's poor prognosis is {verdict} (one-sided p < 0.05).")
 papers_way = mutations == "auto" and endpoint == "OS" and method == "published"
 if papers_way:
     evidence = {"coverage": tested["coverage"].mean(), "n_cohorts": len(tested)}
     page.claim("park-targets-raised", (tested["supported"] > 0).mean(), **evidence)
+page.save(summary.reset_index(), "cohorts")
 
 # %% [markdown]
 # ## The targets
 #
-# `excess` is how much higher the gene is in the poor group, in standard deviations. `p_circular` is
-# the t-test on the half that formed the groups, to show what the circle would have given.
-# `p_both` is the larger of the t-test's q-value and the log-rank p-value: the one to judge by.
+# Now gene by gene. A target's `excess` is how much higher it is in the poor group than in the rest,
+# in standard deviations. In the picture, look for large dots to the right of the line. A gene with
+# marks on both sides is high in one cohort's poor group and low in another's.
 
 # %%
 tests = tests.join(drugs, on="gene").sort_values(["p_both", "p_value"])
+raised = tests[tests["q_value"] < 0.05]
+supported = tests[tests["p_both"] < 0.05]
+
+# %% tags=["hide-input"]
 page.figure(
     target_excess(tests),
     "targets",
     "Each mark is one target in the held-out half of one cohort.",
     "A dot plot of each target's excess expression in the poor-prognosis group.",
 )
+best = listed(supported.index.unique("gene"))
+page.takeaway(
+    f"The supported {'targets are' if supported.index.unique('gene').size > 1 else 'target is'} "
+    f"{best}. Expression is raised in {out_of(len(raised), len(tests), 'test')} of a target, and "
+    f"the group also does worse in {len(supported)}."
+    if best
+    else "No target is supported. Expression is raised in "
+    f"{out_of(len(raised), len(tests), 'test')} of a target."
+    if len(tests)
+    else "No measured gene of these signatures is a drug target."
+)
+
+# %% [markdown]
+# In the table, `p_value` is the held-out t-test, and `q_value` allows for the cohort's number of
+# targets. Judge by `p_both`, the larger of that and `p_survival`, which is small only if both tests
+# pass. `p_circular` is the same t-test on the half that formed the groups. Set it beside `p_value`
+# to see what the circle would have told us.
+
+# %% tags=["hide-input"]
 page.show(tests.reset_index(), "All the tests, the best supported first.")
-page.save(summary.reset_index(), "cohorts")
 page.save(tests.reset_index(), "targets")
 
 # %% [markdown]
 # ## The paper's two examples
 #
-# Each needs a cohort of its cancer type in which the gene is both measured and in the signature.
-# The example holds if the excess is positive and both the q-value and the survival p-value are
-# small.
+# Each example needs a cohort of its own cancer type, in which the gene is both measured and part of
+# the signature. We hold it to the same standard as the rest: the gene must be raised, and its group
+# must do worse.
 
-# %%
+# %% tags=["hide-input"]
 for cancer_type, gene, drug in [("KIRC", "MMP9", "captopril"), ("HNSC", "TOP1", "irinotecan")]:
     names = [
         name for name in tested.index[tested["type"] == cancer_type] if (name, gene) in tests.index
@@ -125,10 +184,14 @@ for cancer_type, gene, drug in [("KIRC", "MMP9", "captopril"), ("HNSC", "TOP1", 
         page.say(f"No {cancer_type} cohort on this page can test {gene} ({drug}).")
     for name in names:
         row, facts = tests.loc[name, gene], summary.loc[name]
+        higher, fails = row["q_value"] < 0.05, facts["p_survival"] < 0.05
         page.takeaway(
-            f"{gene} ({drug}) in {name}: {row['excess']:+.2f} standard deviations in the poor "
-            f"group (q = {row['q_value']:.2g}), whose worse survival has p = "
-            f"{facts['p_survival']:.2g} among {facts['held_out']:.0f} held-out patients."
+            f"The paper's {gene} ({drug}) is {'' if higher and fails else 'not '}supported in "
+            f"{name}. It is {'' if higher else 'not clearly '}raised in the poor group "
+            f"({row['excess']:+z.2f} standard deviations, q = {row['q_value']:.2g}), "
+            f"{'and' if higher == fails else 'but'} that group does "
+            f"{'' if fails else 'not clearly do '}worse (p = {facts['p_survival']:.2g}, "
+            f"{counted(int(facts['held_out']), 'held-out patient')})."
         )
         if papers_way and name == names[0]:
             evidence = facts[["n_genes", "coverage", "held_out"]].to_dict()
@@ -141,44 +204,45 @@ for cancer_type, gene, drug in [("KIRC", "MMP9", "captopril"), ("HNSC", "TOP1", 
 # - High expression of a target does not show that the tumour depends on it, or that the drug would
 #   help. DrugBank lists binding, which is often not how a drug works: captopril is a
 #   blood-pressure drug.
-# - Halving a cohort costs power, and another split gives other numbers. The FDR is within a cohort.
+# - Halving a cohort costs power, so "not supported" is not "refuted". Another `seed` makes another
+#   split, and gives other numbers.
+# - The false discovery rate holds within each cohort, not across all of them.
 # - The paper compares the worst group with the best; we compare it with all the others.
 #
-# Take a supported target to an independent cohort and then to an experiment. Never test a gene in
-# groups that it helped to form.
+# Never test a gene in groups that it helped to form. Take a supported target to an independent
+# cohort, and then to an experiment. Every target here also rests on one choice of three pathways,
+# so the next chapter asks how easily that choice changes.
 #
 # ## Exercises
 #
-# **1.** See the circle in pure noise. Below, patients are called poor if their five made-up genes
-# sum to more than 0, and every gene is tested. Now open the circle: for each gene, form the groups
-# from the other four. Make `answer` the list of the five p-values from `ttest_ind`, with its
-# defaults. What do you expect of them?
-
-# %%
-from scipy.stats import pearsonr, ttest_ind
-
-noise = np.random.default_rng(seed).normal(size=(200, 5))
-poor = noise.sum(axis=1) > 0
-page.say(f"The largest of the five p-values is {ttest_ind(noise[poor], noise[~poor])[1].max():.1g}.")
+# **1.** Open the circle in the `noise` at the top of the page. For each gene in turn, call a patient
+# poor if the *other four* genes sum to more than 0, and test the gene between those groups. Make
+# `answer` the list of the five p-values from `ttest_ind`, with its defaults. What do you expect of
+# them?
 
 # %% tags=["hide-cell", "solution"]
 answer = []
 for gene in noise.T:
     by_others = noise.sum(axis=1) - gene > 0
     answer.append(ttest_ind(gene[by_others], gene[~by_others]).pvalue)
-page.say(f"Without the circle they run from {min(answer):.2g} to {max(answer):.2g}.")
+page.say(
+    f"Without the circle they run from {min(answer):.2g} to {max(answer):.2g}. A fair test of "
+    "noise gives a p-value anywhere between 0 and 1."
+)
 
 # %% tags=["hide-input", "check"]
 page.check(
     answer,
-    (lambda a: len(a) == 5, "The answer should hold one p-value for each gene."),
+    (lambda a: np.shape(a) == (5,), "The answer should hold one p-value for each gene."),
     (
         lambda a: np.median(a) > 0.01,
         "Noise still passes: the gene is helping to form its own groups.",
     ),
     (
         lambda a: np.allclose(
-            a, [pearsonr(noise[:, j], np.delete(noise, j, 1).sum(1) > 0)[1] for j in range(5)]
+            a,
+            [pearsonr(noise[:, j], np.delete(noise, j, 1).sum(1) > 0)[1] for j in range(5)],
+            atol=0.01,
         ),
         "Form new groups for each gene, from the sum of the other four, and test both sides.",
     ),
@@ -186,12 +250,14 @@ page.check(
 
 # %% [markdown]
 # **2.** Implement step 2. Make `answer` a function of `patient` (a Series by gene), `centres` (a
-# DataFrame of groups by genes) and `gene`. It returns the name of the group at the least squared
-# distance, with that gene left out. Try it on the example below.
+# DataFrame of each group's average for each gene) and `gene`. It returns the name of the group with
+# the least sum of squared differences from the patient, with that gene left out. Predict which group
+# the patient below joins when A is tested.
 
 # %%
 centres = pd.DataFrame({"A": [9, 0], "B": [3, 2], "C": [0, 2]}, ["poor", "good"])
 patient = pd.Series({"A": 9, "B": 0, "C": 0})
+
 
 # %% tags=["hide-cell", "solution"]
 def answer(patient, centres, gene):
@@ -207,16 +273,16 @@ page.say(
 page.check(
     answer,
     (
-        lambda a: a(patient, centres, "B") == "poor",
-        "The function should return the name of the nearest group.",
+        lambda a: all(a(centres.loc[name], centres, "A") == name for name in centres.index),
+        "Return the name of the nearest group. A patient at a group's centre belongs to it.",
     ),
     (
         lambda a: a(patient, centres, "A") == "good",
         "Leave the gene out, and square the differences before you sum them.",
     ),
     (
-        lambda a: a(centres.loc["poor"], centres, "A") == "poor",
-        "A patient at a group's centre belongs to that group.",
+        lambda a: a(patient, centres, "B") == "poor",
+        "Leave out the gene that the third argument names, and no other.",
     ),
 )
 
@@ -229,7 +295,7 @@ page.finish()
 # %% [markdown]
 # ## References
 #
-# - Park S, et al. (2016). An integrative somatic mutation analysis to identify pathways linked with
-#   survival outcomes across 19 cancer types. *Bioinformatics* 32, 1643–1651.
 # - Law V, et al. (2014). DrugBank 4.0: shedding new light on drug metabolism. *Nucleic Acids
 #   Research* 42, D1091–D1097.
+# - Park S, et al. (2016). An integrative somatic mutation analysis to identify pathways linked with
+#   survival outcomes across 19 cancer types. *Bioinformatics* 32, 1643–1651.
