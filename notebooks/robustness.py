@@ -9,9 +9,11 @@
 # %% [markdown]
 # # Do the pathways survive a change of inputs?
 #
-# A finding about cancer should not depend on the year of the mutation calls, on whether silent
-# mutations are counted, or on whose network is used. Park et al. report checks of all three. Here
-# we change one input at a time, and compare the ranks of the pathways and then the survival splits.
+# Every test in the last five chapters began from the same top three pathways. Would we have had the
+# same three if we had downloaded the mutations a year later, left out the silent ones, or used
+# another laboratory's network? A finding about cancer should not hang on such choices, and Park et
+# al. report a check of each. We change one input at a time, and watch first the ranks of the
+# pathways and then the splits by survival.
 
 # %% tags=["hide-input"]
 from functools import partial
@@ -27,8 +29,9 @@ from pathlib_core.data.load_expression import cohorts_of, load_study
 from pathlib_core.plots.validation import across_k, rank_strips
 from pathlib_core.solvers.ntripath import ntripath
 from pathlib_core.stats.pathways.robustness import on_terms_of, rank_shifts, stability
+from pathlib_core.stats.survival.sentences import listed
 from pathlib_core.stats.survival.signatures import top_three
-from pathlib_core.stats.survival.survey import compare, describe_lead, lead, overall_lead
+from pathlib_core.stats.survival.survey import DRAW, compare, lead, overall_lead
 from pathlib_core.stats.survival.validation import prepare
 
 # %% tags=["parameters"]
@@ -49,65 +52,121 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("robustness", globals())
 
 # %% [markdown]
-# ## One change at a time
+# ## A reference, and a yardstick
 #
-# The reference fit counts silent mutations, as the paper did. A random half of the patients is the
-# yardstick: it shows how far the ranks move by sampling alone. The paper's own matrix does not say
-# which calls are silent, so that comparison is made within the newer calls when there are any.
-#
-# Newer calls are fitted in two ways. *Own genes* takes them as they come, with all their genes and
-# cancer types, as someone repeating the study would. *Same genes* cuts them down to the genes and
-# types of the reference, so that only the calls change. We added the second after seeing how few
-# pathways the first kept on the paper's data, so read the two together.
+# The *reference* fit follows the paper in counting every mutation, even the *silent* ones, which
+# leave the protein unchanged. Every other fit will be this small function with one input changed.
 
 
 # %%
 def fit(cohort, network="auto"):
-    page.use(cohort, graph := load_network(network, cohort, columns=columns))
+    graph = load_network(network, cohort, columns=columns)
+    page.use(cohort, graph)
     return ntripath(cohort, graph, load_gene_sets(like=cohort), method=method)
 
 
 calls = load_mutations(mutations, columns=columns)
 everything = counting_silent(calls)
+fits = {"reference": fit(everything)}
+
+# %% [markdown]
+# Ranks move a little whenever the data change, so we need a yardstick for "a little". A random half
+# of each cancer type's patients shows how far they move by sampling alone. The dictionary `against`
+# notes which fit each new one is to be compared with.
+
+# %%
 half = everything.labels.groupby(everything.labels).sample(frac=0.5, random_state=seed).index
-fits = {"reference": fit(everything), "half of the patients": fit(everything.keep_patients(half))}
+fits["half of the patients"] = fit(everything.keep_patients(half))
 against = {"half of the patients": "reference"}
+
+# %% [markdown]
+# ## One change at a time
+#
+# **Newer calls.** A *call* is one mutation reported in one tumour, and later releases of a study
+# have more patients and revised calls. If `newer_mutations` names such a release, we fit it in two
+# ways. *Own genes* takes it as it comes, with all its genes and cancer types, as someone repeating
+# the study would. *Same genes* cuts it down to the genes and types of the reference, so that only
+# the patients and their calls change. We added the second after seeing how few pathways the first
+# kept on the paper's data, so read the two together.
+
+# %%
 own, same = "newer calls, own genes", "newer calls, same genes"
 if newer_mutations != "none":
     newer = load_mutations(newer_mutations, columns=columns)
     calls = on_terms_of(newer, calls)
-    for name, cohort in {own: newer, same: calls}.items():
-        fits[name], against[name] = fit(counting_silent(cohort)), "reference"
+    fits[own], fits[same] = fit(counting_silent(newer)), fit(counting_silent(calls))
+    against[own] = against[same] = "reference"
+
+# %% [markdown]
+# **No silent mutations.** This fit keeps only the *non-synonymous* mutations, those that change the
+# protein. The paper's own matrix does not say which calls are silent, so when there are newer calls
+# we make the comparison within those.
+#
+# **Another network.** If `other_network` names one, such as HPRD (Keshava Prasad et al. 2009), it
+# takes the place of the usual network.
+
+# %%
 if calls.silent is not None:
-    against["non-synonymous only"] = same if same in fits else "reference"
     fits["non-synonymous only"] = fit(calls)
+    against["non-synonymous only"] = same if same in fits else "reference"
 if other_network != "none":
-    fits["other network"], against["other network"] = fit(everything, other_network), "reference"
+    fits["other network"] = fit(everything, other_network)
+    against["other network"] = "reference"
 
 # %% [markdown]
 # ## Do the ranks hold?
 #
-# We follow each type's top three pathways. `still_top_3` is the share that stay there, and
-# `near_top` the share that stay in the top 1% (or the top three, if that is more). `spearman` is
-# the correlation of all the ranks, for the median type.
+# We take each cancer type's top three pathways before a change, and see where they rank after it. In
+# the picture, a change that does no harm leaves all its dots to the left of the line.
 
 # %%
 pairs = {name: (fits[before], fits[name]) for name, before in against.items()}
+shifts = {name: rank_shifts(before, after) for name, (before, after) in pairs.items()}
 ranks = stability(pairs)
-page.show(ranks, "What is left of the top three after each change.")
+
+# %% tags=["hide-input"]
 page.figure(
-    rank_strips({name: rank_shifts(*pair) for name, pair in pairs.items()}),
+    rank_strips(shifts),
     "ranks",
     "Each dot is one top-three pathway of one type. Those left of the line stay in the top three.",
     "Strips of dots on a logarithmic axis of ranks, one strip for each change.",
 )
-kept = "; ".join(f"{share:.0%} with {name}" for name, share in ranks["still_top_3"].items())
-page.takeaway(f"The share of top-three pathways that stay in the top three: {kept}.")
-near = ranks["near_top"]
+
+# %% [markdown]
+# The table counts those dots, beside the `patients` of the new fit and the cancer `types` compared.
+# `still_top_3` is the share that stay in the top three, and `near_top` the share that stay in the top
+# 1% (or the top three, if that is more). `median_rank` is where the middle dot lands. `spearman` looks
+# at all the pathways instead: it is the correlation of their ranks before and after, in the median
+# type, and 1 means the same order.
+
+# %% tags=["hide-input"]
+page.show(ranks, "What is left of the top three after each change.")
+phrases = {
+    "half of the patients": "half of the patients",
+    own: "newer calls with their own set of genes",
+    same: "newer calls cut to the original genes",
+    "non-synonymous only": "non-synonymous calls alone",
+    "other network": "another network",
+}
+kept, near = ranks["still_top_3"], ranks["near_top"]
+page.takeaway(
+    f"Sampling alone {'leaves most' if kept.iloc[0] > 0.5 else 'displaces at least half'} of the "
+    f"top pathways{' in place' * int(kept.iloc[0] > 0.5)}: with a random half of the patients, "
+    f"{kept.iloc[0]:.0%} of them stay in their type's top three."
+)
+changes = kept.iloc[1:]
+for verdict, shares in {
+    "Most of the top three pathways survive a change to": changes[changes > 0.5],
+    "At least half of the top three pathways are lost after a change to": changes[changes <= 0.5],
+}.items():
+    if len(shares):
+        each = (f"{phrases[name]} ({share:.0%} stay)" for name, share in shares.items())
+        page.takeaway(f"{verdict} {' or to '.join(each)}.")
 if same in fits:
-    page.takeaway(
+    page.say(
         f"With newer calls, {near[own]:.0%} of the top pathways stay near the top when the calls "
-        f"keep their own genes and types, and {near[same]:.0%} when cut to the reference's."
+        f"keep their own genes and types, and {near[same]:.0%} when cut to the reference's. The "
+        "two fits come from the same release, so any gap is owed to which genes and types enter."
     )
 papers_way = mutations == "park2016" and same in fits and method == "published"
 if papers_way:
@@ -116,60 +175,109 @@ if papers_way:
 page.save(ranks.reset_index(), "ranks")
 
 # %% [markdown]
-# A change matters if it moves the ranks further than halving the patients does. A gap between the
-# two fits of newer calls is owed to which genes and types enter the fit, since the calls are the same.
-#
-# Many pathways overlap, so a pathway can lose its place to a near copy of itself. The signatures
-# may then be steadier than the ranks.
+# Compare each row with the first. A change matters if it moves the ranks much further than halving
+# the patients does.
 #
 # ## Do the survival splits hold?
 #
-# Each fit's signatures cluster the same expression cohorts. The *lead* is the gain in
-# $-\log_{10} p$ after the change, averaged over K; near 0 means that the change made no difference.
+# Many pathways overlap, so one can lose its place to a near copy of itself. The *signature*, the
+# genes of the top three, would then hardly change. What matters in the end is whether it still
+# splits patients by survival, so we let each fit's signatures cluster the same expression cohorts.
 
 # %%
 types = set.intersection(*(set(one.scores.index) for one in fits.values()))
 names = cohorts_of(types, calls) if cohorts == ["auto"] else cohorts
 studies = [prepare(load_study(name, clinical, columns=columns)) for name in names]
-page.use(*(data for study in studies for data in (study.expression, study.clinical)))
 signatures = {name: partial(top_three, one) for name, one in fits.items()}
 table = compare(studies, signatures, k, n_resamples, seed)
+
+# %% tags=["hide-input"]
+page.use(*(data for study in studies for data in (study.expression, study.clinical)))
 page.figure(
     across_k(table),
     "across-k",
-    "Log-rank tests of each fit's signature. Equal signatures hide each other's lines, and one "
-    "with fewer than 5 measured genes has none. The dotted line is p = 0.05.",
+    "The log-rank test of each fit's signature, for each number of groups K. Higher is a clearer "
+    "split, and the dotted line is p = 0.05. Equal signatures hide each other's lines, and one "
+    "with fewer than 5 measured genes has none.",
     "For each cohort, lines of significance against the number of groups, one for each fit.",
 )
-by_fit = table.groupby(["cohort", "signature"], sort=False)
-page.show(by_fit["coverage"].min().unstack(sort=False), "The measured share of each signature.")
-page.show(by_fit["p_adjusted"].min().unstack(sort=False), "P-values, adjusted for the choice of K.")
-for name, before in against.items():
-    page.say(describe_lead(leads := lead(table, name, before), name, before))
-    if papers_way and name == "non-synonymous only":
-        page.claim("park-nonsynonymous", **overall_lead(leads))
-means = pd.Series({name: lead(table, name, was)["lead"].mean() for name, was in against.items()})
-moved = "; ".join(f"{mean:+.2f} with {name}" for name, mean in means.dropna().items())
-page.takeaway(f"The mean lead of the survival splits, in -log10 p: {moved or 'untestable'}.")
+least = table.groupby(["cohort", "signature"], sort=False).min(numeric_only=True)
+cells = least["p_adjusted"].map("{:.2g}".format).replace("nan", "–")
+cells += least["coverage"].map(" ({:.0%})".format)
+short = {"half of the patients": "half", own: "own genes", same: "same genes"}
+short |= {"non-synonymous only": "no silent", "other network": "network"}
+page.show(
+    cells.unstack(sort=False).rename(columns=short).rename_axis(columns=None),
+    "Each signature's p-value, allowing for the K tried, and the share of its genes measured.",
+)
 page.save(table, "stratification")
+
+# %% [markdown]
+# As in the contest with mutated genes, we sum up two lines by their *lead*: the gain in
+# $-\log_{10} p$ after the change, averaged over K. A lead of 1 means p-values ten times smaller, and
+# a lead near 0 means that the change made no difference.
+
+# %%
+leads = {name: lead(table, name, before) for name, before in against.items()}
+
+# %% tags=["hide-input"]
+rows = {
+    name: {
+        "cohorts": one["lead"].count(),
+        "better": (one["lead"] > 0).sum(),
+        "worse": (one["lead"] < 0).sum(),
+        "mean_lead": one["lead"].mean(),
+        "coverage": one.dropna()["coverage"].mean(),
+    }
+    for name, one in leads.items()
+}
+overall = pd.DataFrame.from_dict(rows, orient="index").rename_axis("change")
+page.show(
+    overall,
+    "Of the testable cohorts, how many are split better or worse after each change (the rest tie), "
+    "the mean lead, and the share of the signatures' genes that it rests on.",
+)
+if papers_way and "non-synonymous only" in leads:
+    page.claim("park-nonsynonymous", **overall_lead(leads["non-synonymous only"]))
+means, share = overall["mean_lead"].dropna(), overall["coverage"].mean()
+partly = f" This is partial evidence, from {share:.0%} of the genes." if share < 0.8 else ""
+moved = means[means.abs() > DRAW]
+if means.empty:
+    page.takeaway("No cohort measures enough genes to compare the splits by survival.")
+elif moved.empty:
+    page.takeaway(
+        "On average, the splits by survival are about as clear after each change as before it. The "
+        f"largest mean shift is {means.abs().max():.2f} in -log10 p, where up to {DRAW} is a draw."
+        + partly
+    )
+else:
+    each = (
+        f"{'clearer' if mean > 0 else 'less clear'} with {phrases[name]} ({mean:+.2f})"
+        for name, mean in moved.items()
+    )
+    page.takeaway(f"In mean -log10 p, the splits by survival become {listed(each)}.{partly}")
 
 # %% [markdown]
 # ## Limits, and what to do
 #
 # - Newer calls include most of the older patients, so agreement with them is not a replication.
-# - A method can be steady for a poor reason. If long genes or network hubs decide the ranks, more
-#   patients will confirm the same mistake.
-# - The published method is sensitive to which genes enter the fit at all, and another network
-#   changes those too.
-# - Signatures that predict nothing are all "comparable". Read the leads beside the p-values.
+# - A method can be steady for a poor reason. If long genes or the network's best-connected genes
+#   decide the ranks, more patients will only confirm the same mistake.
+# - Another network also changes which genes enter the fit, so its row mixes two changes.
+# - Steady survival splits are not always good news. If quite different pathways split patients
+#   equally well, the split was never evidence for the first ones. And signatures that predict
+#   nothing all draw with each other, so read the leads beside the p-values.
 #
-# Before building on one pathway, refit on half of your patients and see whether it is still there.
+# Before building on one pathway, refit on half of your patients and with another network, and see
+# whether it is still there. The next chapter makes a bolder change of inputs, to groups that are not
+# cancer types and data that are not mutations.
 #
 # ## Exercises
 #
-# **1.** Are the signatures steadier than the ranks? `before.signature(t)` gives the genes of type
-# `t`'s top three pathways. Make `answer` a Series by type of the share of them that are still in
-# its signature with half of the patients.
+# **1.** Are the signatures steadier than the ranks? Below, `before` is the reference and `after` the
+# fit to half of the patients. `before.signature(t)` gives the genes of type `t`'s top three pathways,
+# and the types are `after.scores.index`. Make `answer` a Series by type of the share of those genes
+# that are still in the signature afterwards.
 
 # %%
 before, after = pairs["half of the patients"]
@@ -179,8 +287,9 @@ answer = pd.Series(
     {t: pd.Index(before.signature(t)).isin(after.signature(t)).mean() for t in after.scores.index}
 )
 page.say(
-    f"{answer.mean():.0%} of the genes stay, and "
-    f"{ranks['still_top_3']['half of the patients']:.0%} of the pathways."
+    f"On average {answer.mean():.0%} of the genes stay, against "
+    f"{ranks['still_top_3']['half of the patients']:.0%} of the pathways. The genes are "
+    "steadier where a near copy takes a pathway's place, and less so where its added genes change."
 )
 
 # %% tags=["hide-input", "check"]
@@ -193,10 +302,10 @@ page.check(
     (lambda a: a.between(0, 1).all(), "A share lies between 0 and 1."),
     (
         lambda a: all(
-            np.isclose((1 - share) * len(old := set(before.signature(t))), len(old - set(after.signature(t))))
+            np.isclose(share, np.isin(before.signature(t), after.signature(t)).mean())
             for t, share in a.items()
         ),
-        "Divide by the size of the signature before the change, not after it.",
+        "Count the genes that are in both signatures, and divide by the size of the one before.",
     ),
 )
 
@@ -208,9 +317,10 @@ page.check(
 # %% tags=["hide-cell", "solution"]
 answer = np.arange(1, 1001)
 answer[:100] = answer[:100][::-1].copy()
+correlation = np.corrcoef(answer, range(1000))[0, 1]
 page.say(
-    f"Reversing the top hundred leaves a correlation of {np.corrcoef(answer, range(1000))[0, 1]:.3f}. "
-    "It is mostly about pathways that nobody reads, so follow the top ones by name."
+    f"Reversing the top hundred leaves a correlation of {correlation:.3f}. That number is mostly "
+    "about pathways that nobody reads, so follow the top ones by name."
 )
 
 # %% tags=["hide-input", "check"]
