@@ -9,12 +9,15 @@
 # %% [markdown]
 # # Does NTriPath work for other groups and other data?
 #
-# Nothing in NTriPath is particular to cancer types or to mutations. It needs groups of patients and
-# a matrix that says which genes are altered. Park et al. suggest other uses without showing one.
-# This page works through two: a clinical phenotype as the groups, and expression as the data.
+# The last chapter varied NTriPath's inputs but kept its question: which pathways are mutated in
+# each cancer type? Yet nothing in the method is particular to cancer types, or to mutations. All it
+# needs is groups of patients, and a table that says which genes are altered in each patient.
+#
+# Park et al. close their paper by suggesting such other uses, without showing one. We try two. First
+# we change the groups, to milder and more advanced tumours. Then we change the data as well, from
+# mutations to expression.
 
 # %% tags=["hide-input"]
-
 import pandas as pd
 
 from pathlib_core.book.kinds import Count, Phenotype, Source, Whole
@@ -23,9 +26,11 @@ from pathlib_core.data.cohort import Cohort
 from pathlib_core.data.load import load_clinical, load_gene_sets, load_mutations, load_network
 from pathlib_core.data.load_expression import cohorts_of, load_study
 from pathlib_core.solvers.ntripath import ntripath
+from pathlib_core.stats.pathways.altered import FDR
 from pathlib_core.stats.pathways.assessment import assess
 from pathlib_core.stats.pathways.permutation import permutation_test
 from pathlib_core.stats.pathways.phenotypes import describe, high_and_low, most_specific
+from pathlib_core.stats.survival.sentences import counted, listed, named, out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -44,40 +49,75 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("other_data", globals())
 
 # %% [markdown]
-# ## Another phenotype as the groups
+# ## Other groups: milder and more advanced tumours
 #
-# A *phenotype* is any trait of the patients. We divide them by stage (how far the tumour has spread)
-# or grade (how abnormal its cells look); stage 4 against the rest is close to metastatic against
-# not. The fit uses the *anchored* method, which the next part of the book explains: it counts only
-# the mutations beyond what burden and gene length predict. Two groups from one cancer type share its drivers, so their best pathways are often the same.
-# What sets them apart is `q_specific`, from shuffles that keep each patient's number of mutated
-# genes and each gene's frequency.
+# A *phenotype* is any trait of the patients. We can divide them by *stage*, how far the tumour has
+# spread, or by *grade*, how abnormal its cells look. Both run from 1 to 4, and the patients at `cut`
+# or above form the high group. Stage 4 against the rest comes close to one of the paper's own
+# suggestions, tumours that have spread to distant organs against those that have not.
 
 # %%
 calls = load_mutations(mutations, columns=columns)
 groups = high_and_low(load_clinical(clinical, calls, columns=columns), phenotype, cut)
 cohort = calls.with_groups(groups)
+
+# %% tags=["hide-input"]
 page.use(cohort)
+sizes = cohort.labels.value_counts().rename("patients").rename_axis("group")
+page.show(sizes, "The patients who have both mutation calls and a known phenotype.")
+
+# %% [markdown]
+# The fit is the same call as ever. It uses the *anchored* method, which the next part of the book
+# explains. For now it is enough to know that it counts only the mutations beyond the *background*,
+# those that a gene would collect by chance, given its length and how heavily mutated the patients
+# are. `assess` then tests each group's three best pathways, and reports any other that passes.
+
+# %%
 fit = ntripath(cohort, load_network(like=cohort), load_gene_sets(like=cohort))
 found = assess(fit, 3, n_permutations=n_permutations, n_bootstraps=n_bootstraps, seed=seed)
-page.show(groups.value_counts().rename_axis("group"), "The patients in each group.")
-page.show(found.brief(), "The best pathways of each group.")
-page.takeaway(" ".join([f"With {phenotype} as the groups:", *found.describe()]))
+
+# %% [markdown]
+# The table answers two questions that are easy to confuse. A small `q_value` says that a pathway is
+# mutated beyond the background *in* a group. But two groups from one cancer share its driver genes,
+# so the same pathway often passes in both. Only a small `q_specific` says that it sets one group
+# *apart*. That test shuffles the mutations, while keeping each patient's number of mutated genes and
+# each gene's frequency.
+#
+# Of the other columns, `lead_gene` is the member with the strongest evidence, `pattern` says whether
+# the pathway rests on that gene alone, and `stability` is the share of resamples of the patients in
+# which the pathway is chosen again.
+
+# %% tags=["hide-input"]
+brief = ["group", "pathway", "q_value", "q_specific", "lead_gene", "pattern", "stability"]
+page.show(found.pathways[brief], "The pathways of each group, the best first.")
+altered = found.pathways[found.pathways["q_value"] <= FDR]
+specific = altered[altered["q_specific"] <= FDR]
+if altered.empty:
+    page.takeaway(f"No pathway is mutated beyond the background in either {phenotype} group.")
+else:
+    in_groups = altered.groupby("pathway").size()
+    page.takeaway(
+        f"With {phenotype} as the groups, NTriPath finds mutated pathways, led by "
+        f"{listed(altered['lead_gene'].unique(), 4)}. The two groups share "
+        f"{out_of((in_groups > 1).sum(), len(in_groups), 'pathway')} found."
+    )
+    which = named(specific["pathway"] + " in " + specific["group"])
+    page.takeaway(
+        f"Mutations set the groups apart. At a false discovery rate of {FDR}, we find "
+        f"{counted(specific['pathway'].nunique(), 'pathway')} specific to one group{which}."
+        if len(specific)
+        else "Mutations do not clearly set the groups apart: no mutated pathway is specific to "
+        f"one group, at a false discovery rate of {FDR}."
+    )
 page.save(found.pathways, "by_mutation")
 
 # %% [markdown]
-# ## Another kind of data
+# ## Other data: expression
 #
-# Any measurement will do once it says "altered or not". Here a gene counts as altered in the tenth
-# of patients who express it most. Copy-number gains or methylated promoters would enter in the same
-# way, and a matrix of them can be passed to the pathways notebook as a file.
-#
-# The method and the null, our account of "nothing is going on", have to change with the data.
-# Burden and gene length describe mutations, so we use the published method, which assumes neither.
-# The genes of one pathway are expressed *together*, and shuffling single entries would break that
-# and make chance differences look real. So this test shuffles whole patients between the groups.
-# Look for small q-values: a pathway that has one scores higher in its group than such shuffles
-# explain.
+# Any measurement will do, once it says "altered or not". Here we call a gene altered in the tenth of
+# the patients who express it most, which turns a table of levels into one that looks just like a
+# table of mutations. Extra copies of a gene, or the chemical marks that silence it, would enter in
+# the same way, and such a table can be passed to the `pathways` notebook as a file.
 
 # %%
 source = cohorts_of(calls.group_names, calls) if expression == "auto" else [expression]
@@ -86,38 +126,62 @@ levels = pd.concat([study.expression.table for study in studies], join="inner")
 raised = Cohort.from_frame(levels > levels.quantile(0.9), studies[0].expression.origin)
 their_groups = high_and_low(load_clinical(clinical, raised, columns=columns), phenotype, cut)
 raised = raised.with_groups(their_groups)
-page.use(raised)
+
+# %% [markdown]
+# It looks like a table of mutations, but it does not behave like one, and two things must change.
+#
+# - **The method.** The anchored method's background is a model of mutations. So we go back to the
+#   published method, which assumes nothing about gene length.
+# - **The null,** our account of "nothing is going on". The genes of one pathway tend to be expressed
+#   *together*. Shuffling single entries would break that bond, and make chance differences look
+#   real. So we keep each patient's row whole, and shuffle the group `"labels"` instead.
+
+# %%
 network, gene_sets = load_network(like=raised), load_gene_sets(like=raised)
 fit = ntripath(raised, network, gene_sets, method="published")
 by_expression = permutation_test(fit, n_permutations, "labels", seed)
-page.show(most_specific(by_expression), "The smallest p-values in each group, from expression.")
-page.takeaway(describe(by_expression, f"high expression of {levels.shape[1]:,} genes"))
+
+# %% tags=["hide-input"]
+page.use(raised)
+page.show(most_specific(by_expression), "The five smallest p-values in each group.")
+page.takeaway(describe(by_expression, "high expression"))
+sizes = listed(f"{n} with {name}" for name, n in raised.labels.value_counts().items())
+page.say(f"The test rests on {levels.shape[1]:,} measured genes. Its patients are {sizes}.")
 page.save(most_specific(by_expression), "by_expression")
 
 # %% [markdown]
+# A small `p_value` means that a pathway scores higher in its group than it does in shuffled groups.
+# It can be below one in `n_permutations`, because a score that beats every shuffle is also judged by
+# how far ahead it is. These rows are the best of many, so go by `q_value`, which allows for that.
+# `genes` are the pathway's members in the database, and `added_genes` those that the fit put in.
+#
 # ## Limits, and what to do
 #
 # - A gene that the table does not measure counts as never altered, so a pathway is judged on its
 #   measured members alone.
-# - A pathway that goes with late stage may follow from it, or from the cells around the tumour.
+# - A pathway that goes with late stage need not cause it. It may follow from it, or come from the
+#   cells around the tumour.
 # - The published method lets a pathway's weight drift along the network, so a hit can be owed to
 #   its added genes and not to those it is named for. Its scores also rise and fall together, so many
 #   hits can be one finding.
 #
-# Choose the null for the data before you look: keep both margins for mutations, and shuffle whole
-# patients for anything in which genes move together.
+# Choose the null for your data before you look. For mutations, keep each patient's count and each
+# gene's frequency. For anything in which genes move together, shuffle whole patients.
+#
+# That ends our tour of the paper's own uses of NTriPath. The drift in the last limit above is one of
+# several weak spots, and the next part of the book begins by testing them.
 #
 # ## Exercises
 #
-# **1.** Make a negative control. Set `answer` to a Series like `their_groups`, with the same
-# patients and group sizes, but with the groups dealt at random. Fit and test it as above. How many
-# pathways should pass?
+# **1.** Make a *negative control*, a run in which there is nothing to find. Set `answer` to a Series
+# like `their_groups`, with the same patients and group sizes, but with the groups dealt at random.
+# Then fit and test `raised.with_groups(answer)` as above. How many pathways should pass?
 
 # %% tags=["hide-cell", "solution"]
 answer = their_groups.sample(frac=1, random_state=seed).set_axis(their_groups.index)
 control = ntripath(raised.with_groups(answer), network, gene_sets, method="published")
 test = permutation_test(control, min(n_permutations, 200), "labels", seed)
-page.say("Usually none. " + describe(test, "expression in random groups"))
+page.say("Usually none should. Here is the result of one deal. " + describe(test, "expression"))
 
 # %% tags=["hide-input", "check"]
 page.check(
@@ -128,34 +192,40 @@ page.check(
     ),
     (lambda a: sorted(a) == sorted(their_groups), "Keep the size of each group."),
     (
-        lambda a: a.eq(their_groups).mean() < (their_groups.value_counts(True) ** 2).sum() + 0.1,
+        lambda a: a.ne(their_groups).mean() > their_groups.value_counts(normalize=True).prod(),
         "Too many keep their group. Shuffling a Series moves its index along with its values.",
+    ),
+    (
+        lambda a: (dealt := a[their_groups.index]).ne(dealt.shift()).mean()
+        > their_groups.value_counts(normalize=True).prod(),
+        "Your groups come in long runs down the table. Deal them at random, not in order.",
     ),
 )
 
 # %% [markdown]
 # **2.** A silenced gene is altered too. From `levels`, make `answer` a DataFrame of patients by
-# genes that is True where a patient is below the gene's tenth percentile. Which genes will be
-# altered most often?
+# genes that is True where a patient is below the gene's tenth percentile. Predict which genes will
+# be altered most often.
 
 # %% tags=["hide-cell", "solution"]
 answer = levels < levels.quantile(0.1)
 page.say(
-    f"None stands out: the median gene is altered in {answer.mean().median():.0%} and the highest in "
-    f"{answer.mean().max():.0%}. Unlike mutations, all the signal is in which patients they are."
+    f"None can stand out: the median gene is altered in {answer.mean().median():.0%} of the "
+    f"patients and the highest in {answer.mean().max():.0%}. Unlike with mutations, all the signal "
+    "is in which patients they are. A gene falls short of a tenth if many tie at its lowest level."
 )
 
 # %% tags=["hide-input", "check"]
 page.check(
     answer,
-    (lambda a: a.shape == levels.shape, "The answer should have the shape of levels."),
+    (lambda a: a.shape == levels.shape, "The answer should be a DataFrame shaped like levels."),
     (
-        lambda a: a.mean().between(0.08, 0.11).all(),
-        "Each gene should be altered in a tenth. Take a percentile for each gene, not one for all.",
+        lambda a: not (a & (levels > levels.quantile(0.11))).any(axis=None),
+        "Only a gene's lowest tenth should be True. Take a percentile for each gene, not for all.",
     ),
     (
-        lambda a: (levels[a].max() < levels[~a].min()).all(),
-        "The altered patients should be the lowest.",
+        lambda a: (a | ~(levels < levels.quantile(0.09))).all(axis=None),
+        "Some of a gene's lowest tenth are missing. The tenth percentile is the quantile 0.1.",
     ),
 )
 
