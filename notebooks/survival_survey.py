@@ -91,7 +91,8 @@ passed = tested[tested["q_value"] < 0.05]
 page.show(tested[["events", "coverage", "p_value", "q_value"]], "The testable cohorts.")
 split = "split patients by survival"
 verdict = holds(split, f"do not clearly {split}", len(passed), len(tested), "testable cohort")
-page.takeaway(f"The top pathways {verdict}{named(passed.index)}, at a false discovery rate of 0.05.")
+verdict += named(passed.index)
+page.takeaway(f"The top pathways {verdict}, at a false discovery rate of 0.05.")
 for name, row in table.iterrows():
     if mutations == "auto" and endpoint == "OS" and is_claim(f"park-survival-{name}", method):
         evidence = row[["n_genes", "coverage", "events"]].to_dict()
