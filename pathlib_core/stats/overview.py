@@ -66,13 +66,17 @@ def describe_follow_up(clinical: Clinical | None) -> str:
     known = pd.DataFrame() if clinical is None else clinical.table[["days", "event"]].dropna()
     if clinical is None or known.empty:
         return "No patient has a known outcome, so survival cannot be tested."
+    n_events = int(known["event"].sum())
+    events = {0: "no event", 1: "one event"}.get(n_events, f"{n_events:,} events")
     text = (
-        f"{len(known):,} of {len(clinical.table):,} patients have a known {clinical.endpoint}, "
-        f"with {known['event'].sum():,.0f} events."
+        f"The outcome ({clinical.endpoint}) is known for {len(known):,} of "
+        f"{len(clinical.table):,} patients, with {events}."
     )
+    if not n_events:
+        return f"{text} Survival cannot be tested without any."
     years = known["days"][known["event"] == 0] / 365.25
     return text + (
-        f" Those without one were followed for a median of {years.median():.1f} years."
+        f" Patients with no event were followed for a median of {years.median():.1f} years."
         if len(years)
         else ""
     )

@@ -10,7 +10,7 @@ from pathlib_core.data.simulations.planted import plant
 from pathlib_core.errors import InputError
 from pathlib_core.solvers.ntripath import ntripath
 from pathlib_core.stats.pathways.altered import altered, null_moments, set_p_values
-from pathlib_core.stats.pathways.assessment import assess
+from pathlib_core.stats.pathways.assessment import Assessment, assess
 from pathlib_core.stats.pathways.bootstrap import stability
 from pathlib_core.stats.pathways.calibration import (
     calibration,
@@ -120,8 +120,32 @@ def test_passengers_alone_give_nothing_to_report():
     cohort = passengers_only(WORLD.cohort, WORLD.protein_lengths).with_groups(None)
     fit = ntripath(cohort, *REST)
     result = assess(fit, n_bootstraps=2)
-    assert result.describe()[0].startswith("0 of the 10") and not additions(fit)
+    assert result.describe()[0].startswith("None of the 10") and not additions(fit)
     assert result.additions.empty and "no pair" in describe_pairs(co_occurrence(fit, "all"))
+
+
+@pytest.mark.parametrize(
+    ("q_values", "opening", "carried"),
+    [
+        ([0.01, 1, 1], "1 of the 3 reported pathways is ", "carries the pathway that passes"),
+        ([1, 1, 0.01], "1 of the 3 reported pathways is ", "carries no pathway that passes"),
+        ([0.01, 0.01, 1], "2 of the 3 reported pathways are ", "carries each of the 2"),
+        ([0.01, 0.01, 0.01], "3 of the 3 reported pathways are ", "carries 2 of the 3"),
+    ],
+)
+def test_findings_are_worded_for_one_pathway_and_for_many(q_values, opening, carried):
+    patterns = ["single gene", "single gene", "throughout"]
+    table = pd.DataFrame({"q_value": q_values, "pattern": patterns, "lead_gene": list("ABC")})
+    first, second = Assessment("are altered", table, pd.DataFrame([q_values])).describe()
+    assert first.startswith(opening) and carried in second
+
+
+@pytest.mark.parametrize("n_mutated", [1, 2])
+def test_a_finding_that_rests_on_one_patient_comes_with_a_warning(n_mutated):
+    row = {"group": "all", "q_value": 0.01, "pattern": "single gene", "lead_gene": "A"}
+    genes = pd.DataFrame({"group": "all", "gene": ["A", "B"], "n_mutated": [n_mutated, 1]})
+    result = Assessment("are altered", pd.DataFrame([row]), pd.DataFrame([[0.01]]), genes=genes)
+    assert ("just one patient" in result.describe()[0]) == (n_mutated == 1)
 
 
 def test_choices_hold_in_unseen_patients_and_not_in_silent_calls(fit):

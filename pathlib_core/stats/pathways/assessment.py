@@ -55,24 +55,49 @@ class Assessment:
     def describe(self) -> list[str]:
         """The findings, in a sentence or a few."""
         found = self.pathways[self.pathways["q_value"] <= FDR]
-        n_groups = len(self.q_values)
-        where = f", in {found['group'].nunique()} of {n_groups} groups," if n_groups > 1 else ""
+        n, n_groups = len(found), len(self.q_values)
+        verb, _, rest = self.question.partition(" ")
+        verb = verb if n > 1 else {"are": "is"}.get(verb, f"{verb}s")
         sentences = [
-            f"{len(found)} of the {len(self.pathways)} reported pathways{where} {self.question}, "
+            f"{n or 'None'} of the {len(self.pathways)} reported pathways {verb} {rest}, "
             f"at a false discovery rate of {FDR}."
         ]
-        if "pattern" in found and len(found):
-            n = found["pattern"].value_counts()
-            leads = found["lead_gene"].value_counts(sort=False).nlargest(6).index
-            sentences.append(
-                f"Of these, {n.get('single gene', 0)} rest on a single gene, "
-                f"{n.get('several genes', 0)} on several and {n.get('throughout', 0)} are mutated "
-                f"throughout. Their lead genes include {', '.join(leads)}."
+        if not n:
+            return sentences
+        if n_groups > 1:
+            n_with = found["group"].nunique()
+            where = "every group" if n_with == n_groups else f"{n_with} of the {n_groups} groups"
+            sentences[0] += f" Each group is counted separately, and there is a finding in {where}."
+        if lone := self._n_on_one_patient(found):
+            sentences[0] += (
+                f" Beware: a gene that is mutated in just one patient carries {_how_many(lone, n)}."
+                " The test is unreliable there, so do not report such a pathway."
             )
-        if "q_specific" in found and len(found):
-            n_specific = (found["q_specific"] <= FDR).sum()
-            sentences.append(f"{n_specific} of them are also specific to their group.")
+        if "pattern" in found:
+            leads = found["lead_gene"].value_counts(sort=False).nlargest(6).index
+            single = _how_many((found["pattern"] == "single gene").sum(), n)
+            sentences.append(
+                f"A single gene carries {single}. The lead "
+                f"{'gene is' if len(leads) == 1 else 'genes include'} {', '.join(leads)}."
+            )
+        if "q_specific" in found:
+            specific = _how_many((found["q_specific"] <= FDR).sum(), n)
+            sentences.append(f"The mutations are specific to the group in {specific}.")
         return sentences
+
+    def _n_on_one_patient(self, found: pd.DataFrame) -> int:
+        """With a few dozen mutations in a whole group, a single one can pass the test by chance."""
+        if self.genes.empty:
+            return 0
+        once = self.genes.query("n_mutated == 1").rename(columns={"gene": "lead_gene"})
+        return len(found.query("pattern == 'single gene'").merge(once, on=["group", "lead_gene"]))
+
+
+def _how_many(n: int, n_passing: int) -> str:
+    if n_passing == 1:
+        return "the pathway that passes" if n else "no pathway that passes"
+    part = {0: "none", n_passing: "each"}.get(n, f"{n:,}")
+    return f"{part} of the {n_passing:,} pathways that pass"
 
 
 def side_by_side(fits: Mapping[str, PathwayFit], group: str) -> pd.DataFrame:
