@@ -136,6 +136,11 @@ def rank_strips(shifts: Mapping[str, pd.DataFrame], ax: Axes | None = None) -> A
     ax.axvline(3.5, color="black", linestyle=":", linewidth=0.8)
     ax.set_yticks(range(len(shifts)), list(shifts))
     ax.set(xscale="log", xlabel="Rank after the change", ylim=(len(shifts) - 0.5, -0.5))
+    last = max(10, *(table["rank_after"].max() for table in shifts.values()))
+    ticks = [rank for rank in (1, 2, 3, 10, 30, 100, 300, 1000, 3000, 10_000) if rank <= last]
+    ax.set(xticks=ticks, xlim=(0.8, 1.25 * last))
+    for row in range(1, len(shifts)):
+        ax.axhline(row - 0.5, color="0.9", linewidth=0.8)
     return ax
 
 
