@@ -9,10 +9,11 @@
 # %% [markdown]
 # # Where does NTriPath fail?
 #
-# The chapters so far took NTriPath as published. Reproducing a method shows that it was run
-# correctly, not that it answers the question. This page
-# puts the published NTriPath through five experiments, each a few lines that you can rerun on your
-# own data. They are the reasons for the anchored model of the next chapter.
+# The chapters so far took NTriPath as published, and asked whether we get the paper's results.
+# That shows whether the method was run correctly, not whether it answers our question: which
+# pathways drive each cancer? So now we treat it like a new instrument in the laboratory, and give
+# it inputs for which we know what it ought to say. Each of the five experiments takes a few lines.
+# Together they are the list of repairs for the next chapter.
 
 # %% tags=["hide-input"]
 from dataclasses import replace
@@ -53,174 +54,248 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("ntripath_failures", globals())
 
 # %% [markdown]
-# Every experiment starts from the same fit, with the paper's settings.
+# Every experiment starts from the same fit, with the paper's settings. Recall that a fit returns
+# two things: a *score* for each pathway in each cancer type, and a *weight* for each gene in each
+# pathway. An *added gene* is one that ends up in a pathway although the database did not list it.
 
 # %%
 cohort = load_mutations(mutations)
 inputs = load_network(network, like=cohort), load_gene_sets(gene_sets, like=cohort)
 fit = ntripath(cohort, *inputs, method="published")
 page.use(cohort, fit.cohort, fit.network, fit.gene_sets)
-rng = np.random.default_rng(seed)
 
 # %% [markdown]
 # ## 1. Do the added genes depend on the mutations?
 #
 # The paper presents the added genes as findings about cancer. If they are, they should change when
 # the mutations do. So we hand each gene the mutations of another, chosen at random, and fit again.
+# `additions` lists what a fit added, as a set of (gene, pathway) pairs.
 
 # %%
-order = rng.permutation(len(fit.cohort.genes))
+order = np.random.default_rng(seed).permutation(len(fit.cohort.genes))
 scrambled = replace(fit.cohort, matrix=fit.cohort.matrix[:, order])
-before, after = additions(fit), additions(ntripath(scrambled, *inputs, method="published"))
-page.takeaway(
-    f"With the mutations scrambled, {len(before & after):,} of the {len(before):,} additions of a "
-    f"gene to a pathway come back, and {len(after - before):,} new ones appear."
-)
+before = additions(fit)
+after = additions(ntripath(scrambled, *inputs, method="published"))
+
+# %% tags=["hide-input"]
+if not before:
+    page.takeaway("The fit adds no gene to any pathway, so scrambling has nothing to change.")
+elif before == after:
+    page.takeaway(
+        "The added genes ignore the mutations. With the mutations scrambled, the fit adds exactly "
+        f"the same genes to the same pathways ({len(before):,} in all)."
+    )
+else:
+    back = len(before & after) / len(before)
+    page.takeaway(
+        f"The added genes {'largely ignore' if back > 0.5 else 'depend on'} the mutations. With "
+        f"the mutations scrambled, the fit repeats {back:.1%} of its {len(before):,} additions."
+    )
 
 # %% [markdown]
-# Additions that come back cannot owe anything to the mutations. The cause is the scaling. The data are divided by their sum, which makes their term in the
-# objective minute beside the network's. What comes out is the network, smoothed.
+# An addition that survives scrambling owes nothing to the mutations. How could that happen? The
+# fit makes a sum of terms as small as it can. One term rewards matching the mutations, and another
+# rewards giving similar weights to genes that are neighbours in the network. The published program
+# first divides the mutation table by its total, which makes the first term minute beside the
+# second. The network is then left to decide alone.
 #
 # ## 2. Does a pathway stay itself?
 #
-# Each update spreads a pathway's weight to its neighbours, and little pulls it back. Below is the
-# share of each fitted pathway's weight that is still on its original members. A pathway near 0 has
-# kept only its name.
+# Each update spreads some of a pathway's weight to its neighbours in the network, and little pulls
+# it back. So we ask what share of each fitted pathway's weight is still on its original members.
 
 # %%
 kept = own_weight(fit)
+
+# %% tags=["hide-input"]
 ax = style.axes(None, 5.5, 2.8)
 ax.hist(kept, np.linspace(0, 1, 41))
 ax.set(xlabel="Share of the weight on the original members", ylabel="Pathways")
 page.figure(ax, "drift", "How much of each pathway is left.", "A histogram of shares from 0 to 1.")
-commonest = pd.Series([gene for gene, _ in before], dtype=object).value_counts().head(3)
-page.takeaway(
-    f"{(kept < 0.01).sum():,} of {len(kept):,} pathways keep under 1% of their weight on their own "
-    f"genes, and {(kept < 0.5).sum():,} under half. The genes added most often are "
-    + ", ".join(f"{gene} (to {n:,})" for gene, n in commonest.items())
-    + "."
-)
+if drifted := (kept < 0.5).sum():
+    page.takeaway(
+        f"Pathways can drift away from their own genes. In {drifted:,} of the {len(kept):,}, the "
+        f"original members keep under half of the weight, and in {(kept < 0.01).sum():,} under 1%."
+    )
+else:
+    page.takeaway(
+        f"The pathways stay themselves here: each keeps at least {kept.min():.0%} of its weight on "
+        "its original members."
+    )
+commonest = pd.Series(sorted(gene for gene, _ in before), dtype=object).value_counts().head(3)
+if commonest.max() > 1:
+    named = ", ".join(f"{gene} ({n:,})" for gene, n in commonest.items())
+    page.say(f"These genes are added to the largest numbers of pathways: {named}.")
 
 # %% [markdown]
+# A pathway near 1 is still the one in the database, and a pathway near 0 has kept only its name.
+# Weight that leaves tends to collect in the most tightly knit part of the network, which in human
+# networks is often the ribosome. Look out for gene names that start with RPL or RPS.
+#
 # ## 3. Does it converge?
 #
-# The paper says that it converges within 50 iterations, and its program stops at 20. If the updates
-# settle, the sum of the scores becomes a flat line. A zigzag means that the result depends on
-# whether you stop after an odd or an even number.
+# A fit *converges* when further updates no longer change it. The paper says that this happens
+# within 50 iterations, and its program stops at 20. We run all 50, and follow the sum of the scores.
 
 # %%
 longer = ntripath(cohort, *inputs, method="published", max_iter=50)
 sums = longer.trace["score_sum"].iloc[1:]
+
+# %% tags=["hide-input"]
 ax = style.axes(None, 5.5, 2.8)
 ax.semilogy(sums, ".-", lw=0.6)
-ax.set(xlabel="Iteration", ylabel="Sum of the scores")
+ax.set(xlabel="Iteration", ylabel="Sum of the scores (log scale)")
 page.figure(ax, "trace", "The scale of the scores over the iterations.", "A line over iterations.")
+swing = sums.iloc[-2:].max() / sums.iloc[-2:].min()
 page.takeaway(
-    f"After {len(sums)} iterations the fit has {'' if longer.converged else 'not '}converged: the "
-    f"last two sums of the scores differ by a factor of {sums.iloc[-2:].max() / sums.iloc[-2:].min():.3g}."
+    f"The fit {'converges' if longer.converged else 'does not converge'}. In the last of "
+    f"{len(sums)} iterations, the sum of the scores changes by a factor of {float(f'{swing:.3g}'):,.12g}."
 )
 
 # %% [markdown]
+# Updates that settle give a flat line. A zigzag means that the size of the scores depends on
+# whether you stop after an odd or an even number of steps.
+#
 # ## 4. Does it find the drivers?
 #
-# Each pathway is scored without regard to the others, so every set that holds one much-mutated
-# gene scores well, and the top three can be the same finding three times. We compare their genes
-# with each type's known drivers: those of Bailey et al., or the planted ones in simulated data.
+# A *driver* is a gene whose mutations help a tumour grow, and a type's best pathways ought to hold
+# its drivers. We compare the genes of each type's top three with its known drivers: those listed by
+# Bailey et al., or the planted ones in simulated data. The *lead* driver is the most often mutated
+# one, and a *major* driver is mutated in at least 10% of the type's patients.
 
 # %%
-leads = lead_genes(fit)
-found = recovery(signatures(fit), driver_frequencies(fit.cohort))
-table = found.join(leads.agg(" ".join, axis=1).rename("top three led by"))
-page.show(
-    table, "The lead driver is the most often mutated; a major one is mutated in 10% or more."
-)
+known = driver_frequencies(fit.cohort)
+found = recovery(signatures(fit), known)
+busiest = lead_genes(fit)  # the most often mutated member of each of the top three
+
+# %% tags=["hide-input"]
+table = found.join(busiest.agg(" ".join, axis=1).rename("top three led by"))
+shown = table.drop(columns=["precision", "genes", "major_missed"])
+page.show(shown, "Known drivers in each type's top three pathways.")
 page.save(table.reset_index(), "published_recovery")
-counts = leads.stack().value_counts()
+n_found, n_major = found["major_found"].sum(), found["major"].sum()
+verdict = "miss most" if n_found < n_major / 2 else "hold at least half"
 page.takeaway(
-    f"The top three pathways hold the lead driver in {found['lead_found'].sum()} of {len(found)} "
-    f"types, and {found['major_found'].sum()} of {found['major'].sum()} major drivers. "
-    f"{counts.index[0]} is the most often mutated member of {counts.iloc[0]} of the {leads.size}."
+    f"The top three pathways {verdict} of the major drivers. They hold {n_found} of {n_major}, "
+    f"and the lead driver in {found['lead_found'].sum()} of {len(found)} types."
 )
+counts = busiest.stack().value_counts()
+if counts.iloc[0] > 1:
+    page.say(f"One gene, {counts.index[0]}, leads {counts.iloc[0]} of these {busiest.size} pathways.")
 
 # %% [markdown]
+# In the table, `major` counts the type's major drivers and `major_found` those in the top three.
+# Now read the last column. Each pathway is scored without regard to the others, so every
+# set that holds one much-mutated gene can score well. Where a name is repeated, the top three are
+# one finding told several times.
+#
+# Do not expect full marks in the simulated world, where each type has six altered pathways for
+# the three places. The next chapter shows how well one can do.
+#
 # ## 5. What does it find when there is nothing to find?
 #
-# We keep the patients and their burdens, and scatter their mutations anew in proportion to protein
-# length. Every mutation is then a *passenger*, there by chance, so whatever passes a test is a false
-# discovery. The paper does not say what it permuted, so we try each of the three nulls of the
-# pan-cancer chapter.
+# Last comes a blank sample. We keep the patients and their *burdens*, the numbers of mutated genes,
+# and scatter the mutations anew, with longer proteins hit more often. Every mutation is then a
+# *passenger*, there by chance, so any pathway that passes a test is a false discovery.
+#
+# The paper tests a score by comparing it with scores from shuffled data, but does not say what it
+# shuffled. We try the three choices, or *nulls*, of the pan-cancer chapter.
 
 # %%
 lengths = load_protein_lengths(fit.cohort)
 passengers = passengers_only(fit.cohort, lengths, seed)
 empty = ntripath(passengers, *inputs, method="published")
 passing = {
-    f"published, null {null}": len(
-        permutation_test(empty, n_permutations, null, seed).significant()
-    )
+    null: len(permutation_test(empty, n_permutations, null, seed).significant())
     for null in ("genes", "labels", "both_margins")
 }
-page.show(pd.Series(passing, name="pass FDR 0.1"), f"Of the {leads.size} top-three pathways.")
-length = lengths[lead_genes(empty).stack()].median()
+
+# %% tags=["hide-input"]
+page.show(
+    pd.Series(passing, name="false discoveries").rename_axis("null"),
+    f"How many of the {busiest.size} top-three pathways pass, at a false discovery rate of 0.1.",
+)
+worst = max(passing, key=passing.get)
 page.takeaway(
-    f"On passengers alone, up to {max(passing.values())} of the {leads.size} top pathways are "
-    f"significant, depending on the null. Their lead proteins have a median of {length:,.0f} amino "
-    f"acids, against {lengths.median():,.0f} for all."
+    f"Passengers alone can pass for a finding: the null “{worst}” accepts {passing[worst]} of the "
+    f"{busiest.size} top pathways in a cohort that has no driver."
+    if passing[worst]
+    else f"The tests are not fooled by passengers here: in a cohort that has no driver, none of "
+    f"the {busiest.size} top pathways passes under any null."
+)
+page.say(
+    "The most often mutated members of those top pathways have a median length of "
+    f"{lengths[lead_genes(empty).stack()].median():,.0f} amino acids, against "
+    f"{lengths.median():,.0f} for all proteins."
 )
 
 # %% [markdown]
-# Shuffling labels takes a high burden for a signal. Shuffling genes asks whether a pathway is mutated
-# more than random genes, which long genes are, so only the adjustment for many tests holds it back.
-# Keeping both margins is safe from either, but it asks only whether a pathway is *specific* to a
-# type. It cannot see a driver that all types share, and it cannot be used on a single cohort.
+# Each null has its blind spot.
+#
+# - **`genes`** asks whether a pathway is mutated more than random genes are. Long genes are, so only
+#   the adjustment for many tests holds them back.
+# - **`labels`** shuffles the cancer types among the patients. It takes a type's high burden for a
+#   signal.
+# - **`both_margins`** keeps each patient's burden and each gene's frequency, and is safe from both.
+#   But it asks only whether a pathway is *specific* to a type. It cannot see a driver that all types
+#   share, and it cannot be used on a single cohort.
 #
 # ## Limits, and what to do
 #
-# These failures belong to the published scaling and settings. The paper's own simulation uses
-# others, under which the mutations do move the memberships. Driver lists are also incomplete, and
-# were themselves drawn partly from these patients.
+# These experiments judge the published scaling and settings. The paper's own simulation uses
+# others, under which the mutations do move the weights. Driver lists are also incomplete, and
+# were themselves drawn partly from the paper's patients.
 #
 # Use `method="published"` to reproduce the paper, or for data that are not 0/1, and then treat its
-# added genes as network neighbours and nothing more. For mutations, use the anchored model.
+# added genes as network neighbours and nothing more. For mutations we want a method that knows what
+# chance would give, counts each driver once, and adds a gene only if its mutations call for it.
+# The next chapter builds one, the *anchored* model.
 #
 # ## Exercises
 #
-# **1.** Repeat the first experiment with the anchored model, which is the default of `ntripath`.
-# Predict whether its added genes survive the scrambling. `answer` is a pair of sets from `additions`:
-# that of `fit.cohort`, and that of `scrambled`.
+# **1.** Repeat the first experiment with the anchored model, which `ntripath` fits if you give no
+# `method`. Predict whether its added genes survive the scrambling. `answer` is a pair of sets from
+# `additions`: first that of `fit.cohort`, then that of `scrambled`.
 
 # %% tags=["hide-cell", "solution"]
 answer = real, fake = [additions(ntripath(c, *inputs)) for c in (fit.cohort, scrambled)]
-page.say(f"{len(real & fake)} of its {len(real)} additions come back.")
+page.say(f"The scrambled fit repeats {len(real & fake)} of the {len(real)} additions.")
 
 # %% tags=["hide-input", "check"]
+def added_in(data):
+    return additions(ntripath(data, *inputs, method="anchored"))
+
+
 page.check(
     answer,
     (lambda a: [type(pairs) for pairs in a] == [set, set], "Give two sets of (gene, pathway) pairs."),
-    (lambda a: a[0] and a[0] != before, "The first should come from an anchored fit of `fit.cohort`."),
-    (lambda a: len(a[0] & a[1]) < len(a[0]) / 2, "Most come back. Was the second fitted to `scrambled`?"),
-    (lambda a: a[1] != after, "The second is the published method's. Leave `method` at its default."),
+    (lambda a: a[0] == added_in(fit.cohort), "The first comes from an anchored fit of `fit.cohort`."),
+    (lambda a: a[1] == added_in(scrambled), "The second comes from an anchored fit of `scrambled`."),
 )
 
 # %% [markdown]
 # **2.** Repeat the fifth experiment with the anchored model. Its test is `altered(fit, group)`, which
-# gives a table with a column `q_value`. Predict the result first. `answer` is a Series with, for each
-# group, the number of pathways at q ≤ 0.1 in `passengers`.
+# gives each pathway a `p_value` and a `q_value`, the same after allowing for the many pathways
+# tested. Predict how many pathways have p ≤ 0.1 in `passengers`, and how many have q ≤ 0.1.
+# `answer` is those two counts, each summed over the groups.
 
 # %% tags=["hide-cell", "solution"]
 anchored = ntripath(passengers, *inputs)
-answer = pd.Series({g: (altered(anchored, g)["q_value"] <= 0.1).sum() for g in anchored.scores.index})
-page.say(f"{answer.sum()} pathways pass, over all {len(answer)} groups.")
+tests = pd.concat(altered(anchored, group) for group in anchored.scores.index)
+answer = (tests["p_value"] <= 0.1).sum(), (tests["q_value"] <= 0.1).sum()
+page.say(f"Of {len(tests):,} tests, p ≤ 0.1 in {answer[0]:,} and q ≤ 0.1 in {answer[1]:,}.")
 
 # %% tags=["hide-input", "check"]
+def false_alarms():
+    blank = ntripath(passengers, *inputs)
+    return sum(altered(blank, g)[["p_value", "q_value"]].le(0.1).sum() for g in blank.groups)
+
+
 page.check(
     answer,
-    (lambda a: set(a.index) == set(fit.scores.index), "Give a Series with a count for each group."),
-    (lambda a: (a == a.round()).all(), "Count the pathways, in whole numbers."),
-    (
-        lambda a: 0 <= a.sum() <= len(a) / 2,
-        "That is too many where nothing is planted. Did you fit `passengers`, and use q and not p?",
-    ),
+    (lambda a: np.shape(a) == (2,), "Give two counts: by p-value, then by q-value."),
+    (lambda a: np.diff(a) <= 0, "A q-value is never below its p-value. Put p first."),
+    (lambda a: list(a) == list(false_alarms()), "Fit `passengers`, and count up to 0.1 in all its groups."),
 )
 
 # %% [markdown]
