@@ -9,10 +9,12 @@
 # %% [markdown]
 # # Can NTriPath be made to listen to the mutations?
 #
-# The last chapter put the published method through five experiments. The anchored model is built
-# to pass them. It keeps NTriPath's form: a score for each group and pathway, and pathways that
-# gain genes from a network. It changes what is explained, from raw counts to the mutations that
-# chance does not account for. This page derives it, and sets it beside simpler methods.
+# The last chapter ended with three wishes: a method should know what chance
+# would give, count each driver once, and add a gene to a pathway only if its mutations call for it.
+# The *anchored* model is this book's attempt to grant them. Like NTriPath, it gives each pathway a
+# score in each group, and lets pathways gain genes from a network. But it explains only the
+# mutations that chance does not. We build it up from two made-up genes, and then set it against
+# the published method and against some much simpler rivals.
 
 # %% tags=["hide-input"]
 import numpy as np
@@ -33,6 +35,7 @@ from pathlib_core.stats.pathways.driver_recovery import (
     recovery,
     signatures,
 )
+from pathlib_core.stats.pathways.lead_drivers import lead_places
 from pathlib_core.stats.pathways.rivals import ablations, describe_wins, rivals
 
 # %% tags=["parameters"]
@@ -48,53 +51,65 @@ output_dir: str = "results"  # Where the tables and figures go.
 page = Page("anchored_model", globals())
 
 # %% [markdown]
-# ## Passengers and an excess
+# ## Two genes with the same count
 #
-# Most mutations are passengers. They fall in proportion to a patient's burden $b_i$, at a rate
-# $u_{kj}$ that belongs to gene $j$ in group $k$. Drivers come on top, and we write that excess as
-# NTriPath's product of three factors:
+# Most mutations are *passengers*, which fall by chance. A patient with
+# eight times the *burden* of mutations has about eight times the passengers in every gene. Drivers
+# behave differently, because a tumour needs them whether its burden is high or low.
 #
-# $$P(X_{ij} = 1) = 1 - \exp\left(-b_i u_{kj} - [USV^\top]_{ij}\right).$$
+# Take two made-up genes. Each is mutated in 20 of 100 patients, where chance predicts about 7. They
+# differ only in *which* patients they hit. Which would you bet on as the driver?
 #
-# $S$ holds each chosen pathway's excess in each group, and $V$ shares it among the pathway's genes,
-# in shares that may differ between groups. $U$ marks the patient's group, not with 1 but with
-# $(b_i / \text{median burden})^{0.6}$: a tumour with ten times the mutations has more drivers, but
+# | Burden | Patients | First gene mutated | Second gene mutated |
+# |---|---|---|---|
+# | 0.25 (low) | 40 | 1 | 7 |
+# | 1 (typical) | 40 | 3 | 8 |
+# | 8 (high) | 20 | 16 | 5 |
+#
+# The first gene follows the burden, so it may just be a passenger that mutates more easily than we
+# thought. The second turns up even in quiet tumours. To put a number on this, we give a gene two
+# sources of mutations. In a patient with burden $b$, it is hit at the rate
+#
+# $$r = \underbrace{b\,u}_{\text{passengers}} + \underbrace{b^{0.6}\,e}_{\text{excess}},$$
+#
+# and the chance of at least one hit is $1 - \exp(-r)$. Here $u$ is the gene's passenger rate and $e$
+# its *excess*. The power 0.6 says that a tumour with ten times the mutations has more drivers, but
 # not ten times more.
 #
-# We never know $u_{kj}$ exactly. The *background* predicts its logarithm, with a mean $m_{kj}$ and a
-# variance $v_{kj}$. So a gene with many mutations has two explanations, and each has a loss:
+# We never know $u$ exactly. We have a prediction $m$ of its logarithm, and a variance $v$ that says
+# how far off the prediction may be. Any explanation of the counts, a pair of $u$ and $e$, gets a loss:
 #
 # $$\text{loss}(u, e) = -\log \text{likelihood} + \frac{(\log u - m)^2}{2v}.$$
 #
-# The *likelihood* is the chance of the observed mutations at these rates, and the second term charges
-# for a passenger rate far from the predicted one. A gene's **evidence** is how far the least loss
-# falls when an excess $e > 0$ is allowed. Its unit is the *nat*: each one makes the data about 2.7
-# times as likely.
-#
-# Take two genes that are each mutated in 20 of 100 patients, where about 7 are expected. The patients
-# fall into three classes of burden, and the genes differ only in which class they hit.
+# The *likelihood* is the chance of the observed mutations at these rates, so the first term charges
+# for fitting the data badly. The second charges for a passenger rate far from the predicted one.
 
 # %%
 burden, patients = np.array([0.25, 1.0, 8.0]), np.array([40, 40, 20])
 mutated = {"follows the burden": [1, 3, 16], "ignores the burden": [7, 8, 5]}
-centre, variance, reach = np.log(0.04), 0.25, burden**0.6
+centre, variance = np.log(0.04), 0.25  # m and v
+reach = burden**0.6
 
 
 def loss(log_u, excess, counts):
     rate = burden * np.exp(log_u) + reach * excess
-    likelihood = counts @ np.log(1 - np.exp(-rate)) - (patients - counts) @ rate
-    return -likelihood + (log_u - centre) ** 2 / (2 * variance)
+    log_likelihood = counts @ np.log(1 - np.exp(-rate)) - (patients - counts) @ rate
+    return -log_likelihood + (log_u - centre) ** 2 / (2 * variance)
 
+# %% [markdown]
+# Now we let `minimize` find the best explanation twice: once with no excess, and once with the
+# excess free. A gene's **evidence** is how far the loss falls between the two. Its unit is the *nat*,
+# and each nat makes the data about 2.7 times as likely.
 
+# %%
 def evidence(counts):
     without = minimize(lambda x: loss(x[0], 0, counts), [centre]).fun
     free = minimize(lambda x: loss(*x, counts), [centre, 0.1], bounds=[(-9, 3), (0, 9)]).fun
     return without - free
 
-
 # %% [markdown]
-# The package does the same with Newton's method. It also adds half a patient without the mutation,
-# to keep $e$ finite, so its values are slightly smaller.
+# The package's `weigh` does the same for thousands of genes at once. It adds half a patient without
+# the mutation, to keep $e$ finite, so its values are slightly smaller than ours.
 
 # %%
 counts = np.array(list(mutated.values()), np.float32)
@@ -103,65 +118,98 @@ toy = {
     "by hand": [evidence(row) for row in counts],
     "package": weigh(tally, np.full(2, centre), np.full(2, variance)).nats,
 }
-page.show(pd.DataFrame(toy, list(mutated)), "The evidence, in nats, for two made-up genes.")
+
+# %% tags=["hide-input"]
+page.show(pd.DataFrame(toy, list(mutated)), "The evidence, in nats, for the two made-up genes.")
 
 # %% [markdown]
-# The counts are equal and the evidence is not. The first gene is more cheaply explained as an
-# unusually mutable passenger.
+# The counts are equal and the evidence is not. A higher passenger rate explains the first gene
+# cheaply, but no passenger rate explains the second.
 #
-# ## The background
+# ## What chance would give
 #
-# $m_{kj}$ comes from a regression over all genes, on protein length and on how mutable the gene and
-# its gene sets are *elsewhere*: in silent calls and in the other groups. The scatter around that
-# regression gives $v_{kj}$. Elsewhere, only the mutations that follow the burden are counted, and
-# genes with evidence are left out. So TP53, which is mutated in nearly every type, still stands
-# out, though its background is somewhat raised.
+# For real genes, the predictions $m$ and $v$ are called the *background*. In each group, $m$ comes
+# from a regression over all genes. It uses the protein's length, and how easily the gene and its
+# gene sets mutate *elsewhere*: in silent calls, which leave the protein unchanged, and in the other
+# groups. The scatter around the regression gives $v$.
+#
+# Could a driver of every cancer, like TP53, hide by raising its own background? To prevent that,
+# only mutations that follow the burden are counted elsewhere, and genes with evidence are left out.
+# Such a driver's background is then raised only somewhat. Let us fit the model, and look at the
+# group with the most passengers.
 
 # %%
 cohort = load_mutations(mutations)
 inputs = load_network(network, like=cohort), load_gene_sets(gene_sets, like=cohort)
 fit = ntripath(cohort, *inputs)
-page.use(cohort, fit.cohort, fit.network, fit.gene_sets)
 heaviest = cohort.burden.groupby(cohort.labels).median().idxmax()
+
+# %% tags=["hide-input"]
+page.use(cohort, fit.cohort, fit.network, fit.gene_sets)
 page.figure(
     beyond_background(fit, heaviest),
     "background",
-    f"The genes of {heaviest}, the group with the highest burden.",
+    f"The genes of {heaviest}, the group with the highest burden. The strongest are named.",
     "A scatter plot of mutated against expected patients, with the strongest genes named.",
 )
 
 # %% [markdown]
-# Passengers lie along the dotted line, however often they are mutated. Evidence comes from lying
-# above it.
+# Each point is a gene. Passengers scatter around the dotted line, however often they are mutated.
+# Evidence comes from lying well above it.
 #
-# ## The objective
+# ## From genes to pathways
 #
-# Evidence belongs to genes, and we want pathways. So each pathway gets a price, which the evidence of
-# its genes must pay.
-# With the background held, the fit chooses pathways and added genes in each group to minimise
+# Evidence belongs to genes, and we want pathways. Think of it as shopping. Every pathway has a
+# price, and the evidence of its genes is the money. Three rules govern the purchases.
+#
+# 1. **Evidence is spent once.** When a chosen pathway has used a driver, a second pathway with the
+#    same driver gains nothing from it.
+# 2. **A pathway's own members must pay for it** before it may add any gene. This is the *anchor*,
+#    which stops a pathway from drifting away from its name.
+# 3. **An added gene pays its own way.** It needs a link to the pathway in the network, and the
+#    weaker the link, the more evidence it needs.
+#
+# The fit buys the pathway that gains most per member, and repeats until none gains anything. That
+# gain per member is the pathway's **score**.
+#
+# ### The same, in symbols
+#
+# You can skip this part on a first reading. In each group, the fit tries to minimise the *objective*
 #
 # $$\begin{aligned} &\sum_j \text{loss}_j \;-\; \sum_{j \text{ with an excess}} \text{credit}_j \\
 # &+\; \sum_{p \text{ chosen}} \left(\log P + \frac{n_p}{3}\right)
 # \;+\; \sum_{j \text{ added to } p} \max\left(3, -\log 8\pi_{jp}\right). \end{aligned}$$
 #
-# - Only genes of chosen pathways may have an excess, and each gene's loss falls only once. So a
-#   second set with the same driver gains nothing from it.
-# - Naming one of $P$ pathways costs $\log P$. Each of its $n_p$ members costs a little more than the
-#   evidence of an average passenger.
-# - $\pi_{jp}$ is the chance that a step from a random member to a random neighbour reaches gene $j$.
-#   A gene with no link cannot be added, and nor can one with under 3 nats to pay its price.
-# - The credit is the log of the prior odds for a gene that has an excess in other groups. It can
-#   at most treble the gene's own evidence, and no test uses it.
+# - The first sum is the loss of every gene $j$. Only genes of chosen pathways may have an excess.
+# - The second is a credit for a gene that has an excess in other groups too: the log of its prior
+#   odds. It can at most treble the gene's own evidence, and no test uses it.
+# - The third is the price of the pathways. Naming one of $P$ pathways costs $\log P$, and each of its
+#   $n_p$ members costs a little more than the evidence of an average passenger.
+# - The fourth is the price of the added genes, at least 3 nats each. $\pi_{jp}$ is the chance that a
+#   step from a random member to a random neighbour reaches gene $j$.
 #
-# The **anchor** is a constraint. A pathway's own members must pay its cost before it may add
-# anything. It then adds at most 8 genes, two for each member and one for each nat to spare, and
-# none that is worth over five times its own members.
+# The anchor also limits the additions. A pathway adds at most 8 genes, at most two for each member,
+# and at most one for each nat that its members have to spare. It adds none that is worth over five
+# times its own members.
 #
-# The fit takes the pathway that gains most per member, and repeats until none gains anything. That
-# gain is the score. Every step lowers the objective, so it ends, at a local minimum.
+# This is still NTriPath's product of three factors. For patient $i$ of group $k$,
+#
+# $$P(X_{ij} = 1) = 1 - \exp\left(-b_i u_{kj} - [USV^\top]_{ij}\right).$$
+#
+# $U$ marks the patient's group with $(b_i / \text{median burden})^{0.6}$. $S$ holds each chosen
+# pathway's excess in each group, and $V$ shares it among the pathway's genes, in shares that may
+# differ between groups.
+#
+# ### Does it settle?
+#
+# Every purchase lowers the objective and no pathway is bought twice, so the fit must end, though not
+# always at the best possible choice. We can check that the objective never rises.
 
 # %%
 fall = fit.trace["objective"] - fit.trace["objective"].iloc[0]
+rises = (fall.diff() > 0).sum()
+
+# %% tags=["hide-input"]
 ax = style.axes(None, 5.5, 2.8)
 ax.plot(fall, ".-")
 ax.set(xlabel="Pathways taken in each group, at most", ylabel="Change in the objective (nats)")
@@ -171,83 +219,162 @@ page.figure(
 )
 page.say(
     f"The background {'converged' if fit.converged else 'did not converge'}, and the objective "
-    f"rose in {(fall.diff() > 0).sum()} of {len(fall) - 1} steps."
+    + (f"rose in {rises} of {len(fall) - 1} steps." if rises else "never rose.")
 )
 
 # %% [markdown]
 # ## Does it find more drivers?
 #
-# We take the genes of each type's top three pathways and compare them with its known drivers: those
-# of Bailey et al., or the planted ones. The *lead* driver is the most often mutated one, and a
-# *major* one is mutated in 10% or more. *Precision* is the share of the reported genes that are
-# drivers. No driver list or gene name enters the fit. (Each
-# simulated type has six altered pathways, so there the top three must miss many drivers.)
+# As in the last chapter, we compare the genes of each type's top three pathways with its known
+# drivers: those of Bailey et al., or the planted ones. No driver list or gene name enters the fit.
 #
-# **The paper's 19 types informed the defaults.** Over a thousand combinations were scored on this
-# very measure and the best was kept, so on those types the numbers below are optimistic. The first
-# exercise shows by how much they move, and the held-out types further down are the fair test.
+# **The paper's 19 types informed the defaults.** Over a thousand combinations of settings were scored
+# on this very measure and the best was kept, so on those types the numbers below are optimistic. The
+# first exercise shows by how much they move, and the unseen types further down are the fair test.
 
 # %%
 published = ntripath(cohort, *inputs, method="published")
 known = driver_frequencies(fit.cohort)
 both = league({"anchored": signatures(fit), "published": signatures(published)}, known)
-page.show(both, "Each method's top three pathways. Precision and genes are means over the types.")
-new, old = both.itertuples()
+
+# %% tags=["hide-input"]
+def against_published(table):
+    new, old = table.itertuples()
+    lead = np.sign(new.major_found - old.major_found)
+    words = {1: "more major drivers than", 0: "as many major drivers as", -1: "fewer major drivers than"}
+    return (
+        f"top three pathways hold {words[lead]} the published method's: {new.major_found} against "
+        f"{old.major_found}, of {new.major}. Known drivers make up {new.precision:.0%} of their "
+        f"genes, against {old.precision:.0%}."
+    )
+
+
+page.show(both, "Known drivers in each method's top three pathways.")
 page.takeaway(
-    f"The anchored top three hold the lead driver in {new.lead_found} of {new.types} types and "
-    f"{new.major_found} of {new.major} major drivers, at a precision of {new.precision:.3f} on "
-    f"{new.genes:.0f} genes. The published ones hold {old.lead_found} and {old.major_found}, at "
-    f"{old.precision:.3f} on {old.genes:.0f}."
-    + " These types informed the defaults." * (mutations == "park2016")
+    f"The anchored model's {against_published(both)}"
+    + " These types informed the defaults, so this is optimistic." * (mutations == "park2016")
 )
+
+# %% [markdown]
+# `lead_found` counts the `types` whose *lead* driver, the most often mutated one, is in the top three.
+# `major_found` counts the `major` drivers found, those mutated in 10% of a type or more. `precision`
+# is the share of the reported genes that are drivers, and `genes` is how many were reported. These
+# last two are means over the types.
+#
+# ### Where does the lead driver go?
+#
+# The top three are only the head of a list, and a driver that is not among them need not be lost.
+# A score is a gain *per member*. So a pathway with one very frequent driver and many idle members can
+# rank below a pathway in which every gene is mutated now and then.
+#
+# The simulated world has just this contrast. Each of its types has five pathways that are altered
+# throughout, and a sixth whose only driver is the lead one, which all types share. Three places
+# cannot hold six pathways. Let us look up each lead driver in the whole list.
 
 # %%
 each = recovery(signatures(fit), known)
-page.show(each, "The anchored model, type by type. Of drivers that tie for the lead, any counts.")
-for group, row in each[each["lead_found"]].iterrows():
-    if missed := sorted(set(row["lead"].split()) - set(fit.signature(group))):
-        page.takeaway(f"In {group} the lead is a tie ({row['lead']}), and {missed[0]} is missed.")
+places = lead_places(fit, known)
+
+# %% tags=["hide-input"]
+def span(ranks):
+    return " to ".join(f"{rank:.0f}" for rank in sorted({ranks.min(), ranks.max()}))
+
+
+page.show(places.set_index("group"), "Each type's lead driver. Drivers that tie have a row each.")
+below = places[~places["group"].map(each["lead_found"])]
+text = f"The anchored top three hold the lead driver in every type ({len(each)} of {len(each)})."
+if n_types := below["group"].nunique():
+    n_seen = below.loc[below["gene_q"] <= 0.1, "group"].nunique()
+    text = f"The anchored top three miss the lead driver in {n_types} of {len(each)} types. " + (
+        "It is outranked, not overlooked: it is significant as a single gene"
+        if n_seen == n_types
+        else f"It is significant as a single gene in {n_seen or 'none'} of these"
+    ) + f" (rank {span(below['gene_rank'])} among genes)"
+    ranks = below["pathway_rank"].dropna()
+    text += f", and its best pathway has rank {span(ranks)}." if len(ranks) else ", and is in no pathway."
+for row in places.drop(below.index).itertuples():
+    if not row.pathway_rank <= 3:
+        text += f" In {row.group} the lead is a tie, and one of the genes, {row.lead}, is missed."
+page.takeaway(text)
+missed = each[["major", "major_found", "major_missed"]]
+page.show(missed, "The major drivers of each type, and those that the anchored top three miss.")
 
 # %% [markdown]
-# Beating the published method is a low bar. Each rival below gets as many genes in each type as the
-# anchored model used. Two are tests of single genes: one against length and burden alone, and one
-# that is the model's own evidence without any pathway. The gene-set test compares each set's total
-# count with what length and burden predict.
+# In the first table, `share` is the share of patients with the gene mutated. `gene_rank` is its place
+# among all genes by evidence, and `gene_q` its own q-value, which passes at 0.1 or less.
+# `pathway_rank` is the place of the best pathway that holds it. On your own data, read on past the
+# third pathway, and look at the genes as well.
+#
+# ## Would something simpler do?
+#
+# Beating the published method is a low bar, so here are four more rivals. Each may name as many
+# genes in each type as the anchored model did.
+#
+# - **Gene frequency** takes the most often mutated genes.
+# - **Two per-gene tests** use no pathways. One allows for length and burden alone, and the other
+#   ranks genes by the anchored model's own evidence.
+# - **The gene-set burden test** compares each set's total count with what length and burden predict.
 
 # %%
 rivalry = league(rivals(fit, published), known)
+
+# %% tags=["hide-input"]
 page.figure(
     league_bars(rivalry), "rivals", "Methods at the same number of genes.", "Two bar charts."
 )
 page.save(rivalry.reset_index(), "rivals")
-page.takeaway(describe_wins(rivalry, "At the same number of genes"))
+page.say(describe_wins(rivalry, "At the same number of genes"))
+own, others = rivalry["major_found"].iloc[0], rivalry["major_found"].iloc[2:]
+verdicts = {1: "a simpler method does better", 0: "a simpler method does as well", -1: "no simpler method does as well"}
+page.takeaway(
+    f"For merely listing frequent drivers, {verdicts[np.sign(others.max() - own)]}. The best rival, "
+    f"“{others.idxmax()}”, finds {others.max()} of the major drivers, against {own}."
+)
 
 # %% [markdown]
 # A pathway brings all its members, mutated or not, and a per-gene test carries no such load. If a
 # list of frequent drivers is all that you want, read the per-gene evidence in `fit.genes(group)`.
-# Pathways earn their place by grouping genes, and by finding sets of genes that are each too rare
-# for any such test, which the next chapter shows.
+# Pathways are for grouping genes, and for finding sets of genes that are each too rare for any such
+# test. The next chapter measures that.
 #
 # ## Which parts matter?
 #
-# Now we take out one part at a time, which is called an *ablation*. A shuffled network keeps its shape but not its genes, so what
-# the real one gains over it is biology and not merely the freedom to add genes. With no background,
-# all genes and patients have one rate. Fitting each group alone is what a single cohort gets.
+# An *ablation* takes out one part of a model to see whether it is missed. We try five. With *no
+# network*, no gene is added. A *shuffled network* keeps its shape but not its genes, so whatever the
+# real one gains over it is biology, and not merely the freedom to add genes. With *no background*,
+# all genes and patients have one rate, and with *no protein lengths* the background does without
+# them. Fitting *each group alone* is what a user with a single cohort gets.
 
 # %%
 parts = league(ablations(fit, seed), known)
+
+# %% tags=["hide-input"]
 page.figure(
     league_bars(parts), "ablations", "Ablations at the same number of genes.", "Two bar charts."
 )
 page.save(parts.reset_index(), "ablations")
-page.takeaway(describe_wins(parts, "Among the ablations"))
+page.say(describe_wins(parts, "Among the ablations"))
+own, others = parts["major_found"].iloc[0], parts["major_found"].iloc[1:]
+idle = [f"“{name}”" for name in others.index[others >= own]]
+if others.min() < own:
+    page.takeaway(
+        f"{'Not every' if idle else 'Every'} part of the model helps to find major drivers. The "
+        f"costliest change, “{others.idxmin()}”, takes their count from {own} to {others.min()}"
+        + (f", but it does not fall with {' or '.join(idle)}." if idle else ".")
+    )
+else:
+    page.takeaway(f"No single part is needed here: no ablation lowers the count of major drivers, {own}.")
 
 # %% [markdown]
+# A bar that is clearly shorter than the blue one marks a part that the model needs on these data.
+# Do not read much into a difference of a gene or two.
+#
 # ## Types that had no part in the defaults
 #
-# The paper lacks lung squamous, liver, pancreatic and oesophageal cancer. They were first fitted
-# after the defaults were frozen, each as a single cohort, and nothing was changed afterwards. With
-# simulated data, this section just fits each simulated type alone.
+# The fair test of a tuned method is data that it was not tuned on. The paper lacks lung squamous,
+# liver, pancreatic and oesophageal cancer. They were first fitted after the defaults were frozen,
+# each as a single cohort, and nothing was changed afterwards. With simulated data, this section just
+# fits each simulated type alone.
 
 # %%
 lists, unseen_known = {"anchored": {}, "published": {}}, {}
@@ -257,39 +384,38 @@ for name in unseen_cohorts(held_out, cohort):
     for method in lists:
         its_fit = ntripath(alone, *its_inputs, method=method)
         lists[method] |= signatures(its_fit)
-    page.use(alone)
     unseen_known |= driver_frequencies(its_fit.cohort)
-by_type = pd.concat({m: recovery(lists[m], unseen_known) for m in lists}, names=["method"])
-page.show(by_type, "Each cohort fitted alone.")
-page.save(by_type.reset_index(), "held_out")
+    page.use(alone)
 
-# %%
-new, old = league(lists, unseen_known).itertuples()
-ratios = by_type["precision"]["anchored"] / by_type["precision"]["published"]
+# %% tags=["hide-input"]
+by_type = pd.concat({m: recovery(lists[m], unseen_known) for m in lists}, names=["method"])
+page.show(by_type.drop(columns="major_missed"), "Each cohort fitted alone. The columns are as above.")
+page.save(by_type.reset_index(), "held_out")
 page.takeaway(
-    f"On {', '.join(ratios.index)}, each fitted alone, precision is {new.precision:.3f} against the "
-    f"published method's {old.precision:.3f} (by type, {ratios.min():.2f} to {ratios.max():.2f} "
-    f"times), with {new.major_found} against {old.major_found} of {new.major} major drivers."
+    f"Fitted to one cohort at a time ({', '.join(unseen_known)}), the anchored model's "
+    + against_published(league(lists, unseen_known))
 )
 
 # %% [markdown]
 # ## Limits, and what to do
 #
-# - The model sees whether a gene is mutated, not where or how. It cannot use hotspots or truncating
-#   mutations, so it misses drivers that look like passengers by their count, as long tumour
-#   suppressors do in hypermutated tumours.
-# - A recurrent calling artefact is an excess too.
+# - The model sees whether a gene is mutated, not where or how. It cannot use mutations that recur at
+#   one position or that cut the protein short. So it misses drivers that look like passengers by
+#   their count, as long genes do in heavily mutated tumours.
+# - A gene that is miscalled again and again has an excess too.
 # - The network ties well-studied genes to each other, and known drivers are well studied. One link
 #   is a reason to look, not proof that a gene works in that pathway.
 # - Bailey's list comes largely from the same patients, by methods that also reward an excess.
 #
-# Use the anchored model for mutations. Trust its genes before its pathway names, and check both
-# against their q-values and stabilities.
+# Use the anchored model for mutations, and trust its genes before its pathway names. A ranking always
+# has a top three, even when nothing is there, so each pathway also needs a test. The
+# next chapter asks whether that test can be trusted.
 #
 # ## Exercises
 #
 # **1.** How much of the result is owed to the exact defaults? Fit again with `burden_power` at 0, 0.5
-# and 0.7, and with `max_added` at 0, 4 and 12, one change at a time: `ntripath` takes them by name.
+# and 0.7 in place of 0.6, and with `max_added` at 0, 4 and 12 in place of 8. Make one change at a
+# time: `ntripath` takes both by name.
 # Predict which change costs most. `answer` is the `league` table of these six and of `fit`, which is
 # to be named `"defaults"`.
 
@@ -301,6 +427,11 @@ answer = league({"defaults": signatures(fit), **nearby}, known)
 page.show(answer, "Other settings.")
 
 # %% tags=["hide-input", "check"]
+def has_row(table, **setting):
+    row = league({"": signatures(ntripath(cohort, *inputs, **setting))}, known).iloc[0]
+    return np.isclose(table.astype(float), row).all(axis=1).any()
+
+
 page.check(
     answer,
     (lambda a: a.shape == (7, both.shape[1]), "Give the table from `league`, with seven rows."),
@@ -308,18 +439,19 @@ page.check(
         lambda a: np.allclose(a.loc["defaults"], both.loc["anchored"]),
         'The row "defaults" should repeat the anchored row above. Score `signatures` against `known`.',
     ),
-    (lambda a: len(a.drop_duplicates()) > 1, "All rows are equal. Did the settings reach `ntripath`?"),
+    (lambda a: has_row(a, max_added=0), "No row fits `max_added=0`. Did the settings reach `ntripath`?"),
+    (lambda a: has_row(a, burden_power=0.7), "No row fits `burden_power=0.7`. Change one setting at a time."),
 )
 
 # %% [markdown]
 # **2.** Suppose that silent calls pin the passenger rate down, so that $v$ falls from 0.25 to 0.02.
-# Predict which of the two made-up genes gains evidence. `answer` holds their two new values, in the
+# Predict which of the two made-up genes gains more evidence. `answer` holds their two new values, in the
 # order of the first table, by hand or from `weigh`.
 
 # %% tags=["hide-cell", "solution"]
 answer = weigh(tally, np.full(2, centre), np.full(2, 0.02)).nats
 pinned = pd.DataFrame({**toy, "with v = 0.02": answer}, list(mutated))
-page.show(pinned, "A high passenger rate is now a dear explanation.")
+page.show(pinned, "A high passenger rate is now a costly explanation.")
 
 # %% tags=["hide-input", "check"]
 def by_grid(hits):
@@ -332,7 +464,7 @@ def by_grid(hits):
 page.check(
     answer,
     (lambda a: np.shape(a) == (2,), "Give two numbers, one for each made-up gene."),
-    (lambda a: all(np.asarray(a) > toy["by hand"]), "A firmer background makes both harder to excuse."),
+    (lambda a: all(np.asarray(a) > toy["by hand"]), "Both should rise. Is v 0.02, and is the order kept?"),
     (
         lambda a: np.allclose(a, [by_grid(hits) for hits in counts], rtol=0.15),
         "Change only the variance, to 0.02. It is a variance, so do not square it.",
