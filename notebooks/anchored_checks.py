@@ -9,10 +9,12 @@
 # %% [markdown]
 # # Can you trust the anchored model's q-values?
 #
-# The anchored model of the last chapter gives each pathway a q-value. Keeping those up to 0.1
-# promises that, on average, at most a tenth of the discoveries are false. This page checks
-# that promise where the truth is planted, on silent calls and on patients whom the fit has not
-# seen. It ends with the paper's own test: whether the pathways' genes predict survival.
+# The anchored model of the last chapter ranks many pathways, and some will look good by
+# luck. So it gives each a *q-value*. Keeping the pathways with q ≤ 0.1 comes with a promise: on
+# average, at most a tenth of these discoveries are false. That share is the *false discovery rate*.
+# This page tests the promise in ever harder settings: on simulations whose truth we know, on
+# mutations that should do nothing, and on patients whom the fit has not seen. It ends with the
+# paper's own question, whether the pathways' genes predict survival.
 
 # %% tags=["hide-input"]
 from functools import partial
@@ -57,29 +59,34 @@ page = Page("anchored_checks", globals())
 # %% [markdown]
 # ## The test
 #
-# A pathway's statistic is the summed evidence of its members. Its null distribution comes from
-# genes that are drawn from the fitted background and weighed like real ones. A second test looks at
-# the best member alone, and the p-value pays for trying both. Three rules allow for the selection:
+# A pathway is judged by the summed *evidence* of its members, which measures how far their mutations
+# exceed the *background* of chance. To learn how large that sum gets by luck, we simulate genes from
+# the background and weigh them like real ones. A second test looks at the best member alone, and
+# the p-value is adjusted for trying both.
+#
+# There is a trap here: the same data chose the pathways and now test them. Three rules allow for that.
 #
 # 1. Added genes do not count, since they were picked for their evidence.
-# 2. A member that counts for a pathway above is left out. Otherwise one driver would make a hundred
-#    true discoveries, which would let ten false ones in.
-# 3. The adjustment is over all gene sets, not only the chosen ones.
+# 2. A member that already counts for a higher pathway is left out. Otherwise one driver in a hundred
+#    sets would make a hundred true discoveries, and a rate of a tenth would let ten false ones in.
+# 3. The q-values allow for all the gene sets, not only the chosen ones.
 #
 # ## When nothing is planted
 #
-# This simulated cohort has uneven burdens, long genes, and genes that are far more or less
-# mutable than their length suggests. It has no driver, so its p-values should be spread evenly
-# between 0 and 1. The figure sets them, sorted, against such an even spread. A test that keeps its
-# promise, a *calibrated* one, stays on or under the diagonal.
+# We start with a simulated cohort that has no driver but is awkward in other ways. It has uneven
+# burdens, long genes, and genes that mutate far more or less than their length suggests. For
+# comparison we also run a plain *gene-set burden test*, which sets each pathway's count of mutations
+# against what length and burden predict.
 
 # %%
-empty = fit_planted(plant(0, 0, mutability_sd=0.8, seed=seed))
+empty = fit_planted(plant(0, 0, mutability_sd=0.8, seed=seed))  # no pathway of either kind
 part = empty.of("all")
 p_values = {
     "Anchored": set_p_values(part, null_moments(part, seed), empty.candidates.members),
     "Gene-set burden test": set_burden_test(empty, "all").to_numpy(),
 }
+
+# %% tags=["hide-input"]
 page.figure(
     quantiles(p_values),
     "null",
@@ -88,117 +95,170 @@ page.figure(
 )
 
 # %% [markdown]
-# Points above the diagonal are false alarms. The plain test knows each gene's length, but takes any
-# further difference between genes for a signal. The anchored test is built to err on the side of
-# caution.
+# With nothing to find, p-values should spread evenly between 0 and 1: of 1,000, the smallest should
+# be near 0.001. The figure sets each sorted p-value against the one that is due. Both axes show
+# $-\log_{10} p$, so 3 means 0.001 and higher means more surprising.
+#
+# A test that keeps its promise stays on or under the dotted diagonal, and points well above it are
+# false alarms. The plain test knows each gene's length, but takes any further difference between
+# genes for a signal. The anchored test is built to err on the side of caution.
 #
 # ## When something is
 #
-# Next we plant three pathways that each have one frequent driver, and three in which every gene is
-# rare. The scenarios are those that users bring. `any_if_none` is the share of cohorts with nothing
-# planted in which anything is found, and `fdr` is the share of false discoveries in the others.
-# Both should be at most 0.1, give or take the noise of so few cohorts.
+# A test that never finds anything would pass that check too. So next we plant six pathways: three
+# that each have one frequent driver, and three in which every gene is mutated only rarely. We repeat
+# this in scenarios that users bring, such as few patients or a small panel of genes.
 
 # %%
 rates = calibration(n_random, seed)
-page.show(rates, f"Shares over {n_random} simulated cohorts of each kind, at q ≤ 0.1.")
+
+# %% tags=["hide-input"]
+page.show(rates.iloc[:, :3], f"False alarms at q ≤ 0.1, in simulations with n_random = {n_random}.")
+page.show(rates.iloc[:, 3:], "True discoveries in the same simulations.")
 page.save(rates.reset_index().assign(data="simulated"), "calibration")
+kept = (rates["fdr"] <= 0.1).sum()
 page.takeaway(
-    f"In {len(rates)} simulated scenarios the false discovery rate is at most "
-    f"{rates['fdr'].max():.3f}. With nothing planted, something is found in "
+    f"The q-values keep their promise in {'all' if kept == len(rates) else f'{kept} of the'} "
+    f"{len(rates)} simulated scenarios: the highest false discovery rate is {rates['fdr'].max():.1%}, "
+    f"where 10% is allowed. With nothing planted, the test raises an alarm in "
     f"{rates['any_if_none'].mean():.0%} of cohorts, against {rates['any_if_none_plain'].mean():.0%} "
     "for a plain gene-set burden test."
 )
 usual = rates.iloc[0]
+verdict = "finds more" if usual["rare_found"] > usual["rare_by_gene"] else "finds no more"
 page.takeaway(
-    f"In {rates.index[0]}, simulated, {usual['rare_found']:.0%} of the pathways of rare genes are "
-    f"found. A per-gene test finds even one member of {usual['rare_by_gene']:.0%} of them."
+    f"Where every gene is rare, testing pathways {verdict} than testing genes. In simulated cohorts "
+    f"of {rates.index[0]}, it finds {usual['rare_found']:.0%} of such pathways, while a per-gene "
+    f"test finds even one member in {usual['rare_by_gene']:.0%}."
 )
 
 # %% [markdown]
-# ## Silent calls as a real null
+# In the first table, `any_if_none` is the share of cohorts with nothing planted in which anything is
+# found, and `any_if_none_plain` is the same for the plain test. `fdr` is the share of discoveries
+# that are false when pathways are planted. A test that keeps its promise has these at 0.1 or less.
 #
-# Simulations hold only the troubles that we thought of. Silent calls hold the others: hardly any is
-# a driver, yet they share the artefacts and the regional mutation rates of real data. So we fit a
-# cohort's silent calls as if they were its mutations. Whatever passes is a false discovery.
+# In the second table, higher is better. `single_found` is the share of the frequent drivers that
+# are in a discovered pathway, and `rare_found` the share of the pathways of rare genes that are
+# discovered. `rare_by_gene` is the share of those in which a per-gene test finds any member.
+#
+# Shares of a few cohorts are noisy: with five, a single false alarm reads as 0.2. Raise `n_random` to
+# sharpen them.
+#
+# ## Mutations that should do nothing
+#
+# Simulations hold only the troubles that we thought of. *Silent* calls, which leave the protein
+# unchanged, hold the others. Hardly any is a driver, yet in real data they share the sequencing
+# errors and the uneven mutation rates of all other calls. So we fit a cohort's silent calls as if
+# they were its mutations. Whatever passes is a false discovery.
 
 # %%
 cohort = load_mutations(mutations)
 controls = {}
 for name in unseen_cohorts(held_out, cohort):
     alone = load_mutations(name)
+    its_fit = ntripath(alone, load_network(like=alone), load_gene_sets(like=alone))
+    controls[name] = silent_control(its_fit)
     page.use(cohort, alone)
-    controls[name] = silent_control(
-        ntripath(alone, load_network(like=alone), load_gene_sets(like=alone))
+
+# %% tags=["hide-input"]
+alarms = {name: len(found) for name, found in controls.items() if len(found)}
+if alarms:
+    page.show(
+        pd.concat(controls.values()),
+        "Pathways that pass on silent calls, each with its strongest gene. The pattern says "
+        "whether that gene carries it alone.",
     )
-page.show(pd.concat(controls.values()), "Pathways that pass on silent calls.")
-page.takeaway(
-    "On silent calls, which hold real artefacts and no drivers to speak of, the discoveries are "
-    + ", ".join(f"{len(found)} in {name}" for name, found in controls.items())
-    + "."
-)
+    page.takeaway(
+        f"Silent calls can fool the test. They give false discoveries in {len(alarms)} of "
+        f"{len(controls)} cohorts: {', '.join(f'{n} in {name}' for name, n in alarms.items())}."
+    )
+else:
+    page.takeaway(
+        "Silent calls do not fool the test here: they give no discovery in any cohort."
+        + " But simulated calls lack the errors of real ones." * page.simulated
+    )
 
 # %% [markdown]
-# Where there are any, look at their lead genes. Genes with repeats or with near copies in the
-# genome are miscalled again and again, and no test on a gene-by-patient matrix can tell that from
-# selection. Run this control on your own cohort before you believe an unfamiliar gene.
+# If any pathway passes, look at its lead gene. Genes with repeats or with near copies in the genome
+# are miscalled again and again, and no test on a table of patients by genes can tell that from a
+# driver. Run this control on your own cohort before you believe an unfamiliar gene.
 #
 # ## The other half of the patients
 #
-# We choose pathways and added genes on a random half of each group, and test them on the other
-# half. The rows for all gene sets and all genes show what holds without any choosing.
+# A real finding should turn up again in new patients. We choose pathways and added genes on a random
+# half of each group, and test them on the other half, where we say that they *hold* if p < 0.05.
 
 # %%
 inputs = load_network(like=cohort), load_gene_sets(like=cohort)
 fits = {method: ntripath(cohort, *inputs, method=method) for method in ("anchored", "published")}
 halves = split_half(fits["anchored"], seed)
-page.show(halves, "How many have p < 0.05 in the unseen half, by the anchored model's tests.")
+
+# %% tags=["hide-input"]
+page.show(halves, "Of the n chosen in one half, how many hold in the other, by the anchored tests.")
 page.save(halves.reset_index(), "split_half")
 held = halves["hold"].astype(str) + " of " + halves["n"].astype(str)
+chosen = "anchored: significant pathways"
+share = halves["share"][chosen]
+verdict = "All" if share == 1 else "Most" if share > 0.5 else "At most half of the"
 page.takeaway(
-    f"{held['anchored: significant pathways']} pathways that are significant in one half hold in "
-    f"the other. So do {held['anchored: genes added to the top three']} genes added to the top "
-    f"three, against {held['published: genes added to the top three']} of the published method's."
+    (
+        f"{verdict} discoveries in one half of the patients hold in the other: {held[chosen]}."
+        if halves["n"][chosen]
+        else "Half of the patients are too few for any discovery."
+    )
+    + "".join(
+        f" For genes added to the {method} top three, it is {held[row]}."
+        if halves["n"][row := f"{method}: genes added to the top three"]
+        else f" The {method} method adds no gene to its top three."
+        for method in fits
+    )
 )
 
 # %% [markdown]
-# The published top three can hold as well as the anchored ones, since they may count the same
-# driver three times. The added genes are where the methods part.
+# Compare each `share` with the row for all gene sets or all genes, which shows what holds without
+# any choosing. The published top three have an easy task, since they may count the same driver three
+# times. The added genes are the sharper test of the two methods.
 #
-# ## Survival
+# ## Do better pathways predict survival better?
 #
-# Park et al. cluster patients by the expression of the top three pathways' genes, and compare the
-# clusters' survival. We do so with each method's genes. Each p-value is adjusted for trying several
-# numbers of clusters, and the q-values for the number of cohorts.
+# Park et al. take the genes of the top three pathways as a *signature*: they cluster patients by the
+# expression of those genes, and compare the clusters' survival. We do
+# so with each method's genes, in every cohort that has expression data.
 
 # %%
 studies = [prepare(load_study(name)) for name in expression_sets(expression, cohort)]
-page.use(*(study.expression for study in studies))
 choosers = {method: partial(top_three, fit) for method, fit in fits.items()}
 comparison = compare(studies, choosers, n_resamples=n_resamples, seed=seed)
 how = {"n_genes": "first", "coverage": "first", "p_adjusted": "min"}
 survival = comparison.groupby(["cohort", "signature"]).agg(how)
 survival["q_value"] = survival.groupby("signature")["p_adjusted"].transform(bh)
-page.show(
-    survival.unstack(), "Log-rank tests. Coverage is the share of the genes that is measured."
-)
-page.save(survival.reset_index(), "anchored_survival")
 
-# %%
+# %% tags=["hide-input"]
+page.use(*(study.expression for study in studies))
+page.show(survival, "Log-rank tests of survival, with each method's genes.")
+page.save(survival.reset_index(), "anchored_survival")
 passed = (survival["q_value"] < 0.05).groupby("signature").sum()
 tested = survival["q_value"].groupby("signature").count()
+page.say(describe_lead(lead(comparison, "anchored", "published"), "anchored", "published"))
+verdict = "more" if passed["anchored"] > passed["published"] else "no more"
 page.takeaway(
-    f"Survival differs at FDR 0.05 in {passed['anchored']} of {tested['anchored']} testable cohorts "
-    f"with the anchored genes, and in {passed['published']} of {tested['published']} with the "
-    "published ones. "
-    + describe_lead(lead(comparison, "anchored", "published"), "anchored", "published")
+    f"The anchored genes predict survival in {verdict} cohorts than the published ones: "
+    f"{passed['anchored']} of {tested['anchored']} that can be tested, against {passed['published']} "
+    f"of {tested['published']}, at a false discovery rate of 0.05."
+    if tested.all()
+    else "The two methods cannot be compared on survival: too few of their genes are measured."
 )
 
 # %% [markdown]
-# Better drivers need not make a better expression signature: a mutation often leaves its gene's
-# level unchanged, and random genes predict survival in many cohorts. The survey of survival with
-# `method="anchored"` sets these signatures against random ones. Where clusters are weak, a cohort's
-# p-value moves a good deal with `seed` and `n_resamples`, so do not lean on any one of them.
+# `n_genes` counts the signature's genes that the expression table measures, and `coverage` is their
+# share. `p_adjusted` allows for trying several numbers of clusters, and `q_value` also for the number
+# of cohorts. A dash means that too few genes are measured for a test.
+#
+# Better drivers need not make a better signature. A mutation often leaves its gene's expression
+# unchanged, and even random genes predict survival in many cohorts. The
+# survey of survival, run with `method="anchored"`, sets these signatures
+# against random ones. Where clusters are weak, a cohort's p-value moves a good deal with `seed` and
+# `n_resamples`, so do not lean on any one of them.
 #
 # ## Limits, and what to do
 #
@@ -206,10 +266,14 @@ page.takeaway(
 #   they do not protect you from bad calls.
 # - Without silent calls, a large family of mutable genes, such as the olfactory receptors in lung
 #   cancer or melanoma, can pass as a pathway that is mutated throughout.
+# - The p-values are approximations that need enough mutations. In a group with only a few dozen in
+#   all, a gene that is mutated in one patient can pass by chance, and the promise is broken.
 # - On a panel, the background comes from genes that were picked as likely drivers. The test then
-#   loses power for rare genes.
+#   misses more of the rare genes.
 #
-# Keep the silent calls in your input, and report q-values together with stability.
+# Keep the silent calls in your input. Report each q-value together with its *stability*, which says
+# how often the pathway is chosen again when the patients are resampled. The
+# next chapter does both, in a report that you can run on any cohort.
 #
 # ## Exercises
 #
@@ -235,6 +299,10 @@ page.check(
     (lambda a: gives(a, [0.01, 0.1, 0.9], [0.03, 0.15, 0.9]), "Multiply by n / i, with i starting at 1."),
     (lambda a: gives(a, [0.04, 0.05, 0.9], [0.075, 0.075, 0.9]), "A smaller p never has a larger q."),
     (lambda a: gives(a, [0.1, 0.9, 0.01], [0.15, 0.9, 0.03]), "Return them in the order given."),
+    (
+        lambda a: gives(a, [0.3, 0.01, 0.8, 0.04, 0.3], [0.375, 0.05, 0.8, 0.1, 0.375]),
+        "It should work for any number of p-values, in any order, with ties.",
+    ),
 )
 
 # %% [markdown]
@@ -271,7 +339,7 @@ page.check(
 
 # %% [markdown]
 # **3.** Break the test by dropping rule 2. Test every set of `planted` on all its members, with
-# `set_p_values` as in the first cell of this page. `answer` is the set of the names, from
+# `set_p_values` as we did for `empty`. `answer` is the set of the names, from
 # `planted.gene_sets.names`, that have q ≤ 0.1. How many of them were planted?
 
 # %% tags=["hide-cell", "solution"]
@@ -279,8 +347,10 @@ whole = planted.of("all")
 every = bh(set_p_values(whole, null_moments(whole, seed), planted.candidates.members))
 answer = set(planted.gene_sets.names[every <= 0.1])
 page.say(
-    f"{len(answer)} pass, against {(altered(planted, 'all')['q_value'] <= 0.1).sum()} with the "
-    f"rule. {len(study.rare + study.single)} pathways were planted."
+    f"Without the rule {len(answer)} pathways pass, and with it "
+    f"{(altered(planted, 'all')['q_value'] <= 0.1).sum()}. Of the {len(answer)}, "
+    f"{len(answer & {*study.rare, *study.single})} were planted. A set that merely shares a planted "
+    "gene is the same finding told again."
 )
 
 # %% tags=["hide-input", "check"]
@@ -288,6 +358,13 @@ def share_a_planted_gene(names):
     genes_of = study.gene_sets.members
     truth = {gene for name in study.rare + study.single for gene in genes_of(name)}
     return np.mean([not truth.isdisjoint(genes_of(name)) for name in names])
+
+
+def n_without_the_rule():
+    group = planted.of("all")
+    p = np.sort(set_p_values(group, null_moments(group, seed), planted.candidates.members))
+    ranks = np.arange(1, len(p) + 1)
+    return ranks[p <= 0.1 * ranks / len(p)].max(initial=0)
 
 
 page.check(
@@ -298,6 +375,7 @@ page.check(
         "Without the rule more should pass. `altered` applies it, and `set_p_values` does not.",
     ),
     (lambda a: share_a_planted_gene(a) > 0.9, "Many hold no planted gene. Did you adjust with `bh`?"),
+    (lambda a: abs(len(a) - n_without_the_rule()) <= 1, "The count is off. Keep every set with q ≤ 0.1."),
 )
 
 # %% [markdown]
