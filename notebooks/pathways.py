@@ -9,13 +9,13 @@
 # %% [markdown]
 # # Which pathways are altered in each group of patients?
 #
-# This is the notebook to run on your own cohort. It scores every pathway in every group, tests the
-# scores, and saves the best pathways as a table, as gene sets and as a graph for Cytoscape. The
-# groups can be cancer types, responders and non-responders, or anything else; with none, the whole
-# cohort is one group.
+# This is the report to run on any cohort, including your own. A *pathway* is a set of genes that
+# work together, so tumours with different mutated genes may still have broken the same one. The page
+# scores every pathway in every group of patients, tests whether chance could explain it, and shows
+# the genes behind the best ones. The groups can be cancer types, responders and non-responders, or
+# anything else. If there are none, the whole cohort is one group, called `all`.
 
 # %% tags=["hide-input"]
-
 from pathlib_core.book.explorers import explore_pathways
 from pathlib_core.book.kinds import Count, Method, Null, Settings, Source, Whole
 from pathlib_core.book.page import Page
@@ -51,61 +51,103 @@ page = Page("pathways", globals())
 # %% [markdown]
 # ## The inputs
 #
-# NTriPath needs three things: who has which gene altered, which genes interact, and which genes a
-# database puts in each pathway. Check the groups' sizes below: a small group can show only its most
-# frequent drivers.
+# The method, NTriPath, needs three things: who has which gene altered, a network of genes that
+# interact, and a database of pathways. It may *add* a gene to a pathway if the network links the two.
 
 # %%
 cohort = load_mutations(mutations, groups, samples=samples, columns=columns)
 interactions = load_network(network, like=cohort, columns=columns)
 collection = load_gene_sets(gene_sets, like=cohort, columns=columns)
+
+# %% tags=["hide-input"]
 page.use(cohort, interactions, collection)
 page.show(
     cohort.burden.groupby(cohort.labels.rename("group")).agg(
         patients="size", median_burden="median"
     ),
-    "The groups, and the median number of altered genes in their patients.",
+    "The groups. A patient's burden is their number of altered genes.",
 )
 
 # %% [markdown]
-# ## The fit and the tests
+# Check that these are the groups you meant. A small group can show only its most frequently mutated
+# pathways, so finding nothing in it says little.
 #
-# The anchored method, the default, first works out how often each gene would be mutated by chance,
-# from its length, the patients' burdens and any silent calls. It then picks pathways that explain
-# what is left. Read its table like this:
+# ## The best pathways
 #
-# | Column | Says |
-# |---|---|
-# | `score` | How much the pathway explains per member. It is 0 if the pathway adds nothing to those above it. |
-# | `q_value` | Whether its own members are mutated beyond the background. Added genes do not count. |
-# | `pattern` | Whether that rests on a single gene, on several, or on genes throughout the pathway |
-# | `q_specific` | With groups: whether it is mutated more in this group than in others' patients of the same burden |
-# | `stability` | The share of resampled cohorts in which the same pathway is chosen again |
-#
-# A score of 0 beside a small q-value marks the home pathway of a gene that was added further up.
-# With `method="published"` the q-value instead compares the score with those of shuffled cohorts.
+# Most mutations are *passengers*, which fall by chance and do nothing for the tumour. The default,
+# *anchored* method first works out how often each gene would be mutated by chance. This *background*
+# comes from the gene's length, the patients' burdens and any silent calls. The method then picks
+# pathways that explain the mutations left over, and `assess` tests them.
 
 # %%
 fit = ntripath(cohort, interactions, collection, method=method, **settings)
+result = assess(
+    fit, n_top, null=null, n_permutations=n_permutations, n_bootstraps=n_bootstraps, seed=seed
+)
+
+# %% tags=["hide-input"]
 page.use(fit.cohort, fit.network, fit.gene_sets)
-draws = {"n_permutations": n_permutations, "n_bootstraps": n_bootstraps, "seed": seed}
-result = assess(fit, n_top, null=null, **draws)
 save_assessment(page, fit, result)
-page.show(result.brief(), "Each group's best pathways. The q-values are adjusted within the group.")
-page.say(f"The {method} fit has {'' if fit.converged else 'not '}converged.")
-for sentence in result.describe():
+verdict, *details = result.describe()
+page.takeaway(verdict)
+passing = result.pathways.query("q_value <= 0.1")
+if passing.empty:
+    page.takeaway(
+        "The pathways listed are only the best on offer: do not report them as findings. This does "
+        "not show that none is altered, since a small cohort can miss a real effect."
+    )
+else:
+    firsts = passing.drop_duplicates("group").head(4)
+    named = [
+        row["pathway"]
+        + (f" (led by {row['lead_gene']})" if "lead_gene" in row else "")
+        + f" in {row['group']}" * (len(fit.scores) > 1)
+        for _, row in firsts.iterrows()
+    ]
+    more = " The table has the other groups." * (passing["group"].nunique() > len(firsts))
+    page.takeaway(f"The highest-ranked pathway that passes is {'; '.join(named)}.{more}")
+for sentence in details:
     page.takeaway(sentence)
+if "stability" in passing and len(chosen := passing.query("score > 0")):
+    page.takeaway(
+        "Check a pathway's stability before you quote its name. When the patients are resampled, "
+        f"a chosen pathway that passes comes back {chosen['stability'].mean():.0%} of the time on "
+        f"average, and its lead gene {chosen['lead_stability'].mean():.0%} of the time."
+    )
+page.show(result.brief(), "Each group's best pathways, and any others that pass.")
+if not fit.converged:
+    page.say(f"The {method} fit did not converge: further iterations would still change it.")
 
 # %% [markdown]
-# To look up a gene or a group in that table, use the explorer.
+# Start with `q_value`. If you keep the pathways with q ≤ 0.1, then on average at most a tenth of
+# those in a group are false: that is the *false discovery rate*. These are the ones that *pass*.
+#
+# - `score` is how much the pathway explains per member. It is 0 if the pathway was not chosen,
+#   because it adds too little to those above it.
+# - `q_value` tests whether the members listed in the database are mutated beyond the background.
+# - `pattern` says whether that rests on a single gene, on several, or on genes throughout.
+# - `lead_gene` is the member with the strongest evidence.
+# - `added_genes` raise the score, but do not count in the test.
+# - `q_specific`, given if there are several groups, tests whether the pathway is mutated more here
+#   than in other groups' patients of the same burden.
+# - `stability` is how often the same pathway is chosen again when the patients are resampled.
+#
+# Score and test can disagree. A high score with a large q-value is often owed to added genes. A score
+# of 0 with a small q-value often marks the home pathway of a gene that was added further up. So read
+# on past the top three.
+#
+# With `method="published"` there is no background. Its q-value compares the score with those of
+# shuffled cohorts, and it has no pattern, lead gene, `q_specific` or stability.
+#
+# To find the pathways that hold a gene that interests you, type its name below.
 
-# %%
+# %% tags=["hide-input"]
 explore_pathways(page, result.pathways, f"The pathways reported by the {method} method.")
 
 # %% [markdown]
-# With several groups, the map below shows which pathways they share. A dot means a small q-value.
+# ## What do the groups share?
 
-# %%
+# %% tags=["hide-input"]
 if len(fit.scores) > 1:
     page.figure(
         heat_map(fit, result.q_values),
@@ -113,59 +155,92 @@ if len(fit.scores) > 1:
         "Scores of the pathways in any group's top three. A dot marks q ≤ 0.1.",
         "A heat map with a row for each pathway and a column for each group.",
     )
+    page.say(
+        "Read along a row. Many dots mean a pathway that the groups share, and a lone dot one that "
+        "passes in a single group. That alone does not show that the groups differ."
+    )
+else:
+    page.say("This cohort is one group, so there is nothing to compare. The parameter groups splits it.")
 
 # %% [markdown]
 # ## The pathways themselves
 #
-# Look at a pathway before you believe it: one frequently mutated gene can carry it alone. Up to
-# four groups are drawn here; the `cancer_type` notebook gives any group a page of its own.
+# Look at a pathway before you believe it. In these drawings, lines are interactions, circles are
+# original members and diamonds are added genes. One dark gene among pale ones means that a single
+# gene carries the pathway.
 
-# %%
+# %% tags=["hide-input"]
 for group in fit.scores.index[:4]:
     page.figure(
         top_pathways(fit, group),
         f"network-{group}",
-        f"The best pathways of {group}.",
+        f"The best pathways of {group if len(fit.scores) > 1 else 'the cohort'}.",
         "Networks of genes, coloured by how often each gene is altered.",
     )
+if len(fit.scores) > 4:
+    page.say("Only the first four groups are drawn. The cancer_type notebook draws any other.")
 
 # %% [markdown]
 # ## The evidence behind the genes
 #
-# The anchored method adds a gene only if it is mutated beyond the background (`evidence`, a
-# log-likelihood ratio) and has more links to the pathway than its number of partners predicts.
-# `gene_stability` says how often the gene is picked again in resampled cohorts, and `stability` how
-# often it lands in the same pathway. Trust a gene sooner than its place.
+# The anchored method adds a gene only if it is mutated beyond the background, and has more links to
+# the pathway than its number of partners predicts. Trust such a gene sooner than its place: a real
+# driver can often be attached to several pathways equally well.
 
-# %%
-if isinstance(fit, AnchoredFit):
-    page.show(result.brief_additions(), "The added genes, and why.")
+# %% tags=["hide-input"]
+if not isinstance(fit, AnchoredFit):
+    page.say("The published method weighs no evidence for single genes, so there is none to show.")
+else:
+    if len(result.additions):
+        page.show(result.brief_additions(), "The added genes, by the rank of their pathway.")
+        page.say(
+            "n_mutated counts the patients with the gene mutated, and n_expected those that the "
+            "background predicts. The evidence is the log of how much likelier the data are if the "
+            "gene is a driver, and from_other_groups is a credit for standing out there too. "
+            "linked_to names its partners in the pathway. In resampled cohorts, stability is how "
+            "often it joins this pathway, and gene_stability how often it counts for any."
+        )
+    else:
+        page.say("No gene was added to any of the reported pathways.")
     first = fit.scores.index[0]
     page.figure(
         beyond_background(fit, first),
         "background",
-        f"The genes of {first}. Passengers lie along the dotted line, however often they are mutated.",
+        f"The genes of {first if len(fit.scores) > 1 else 'the cohort'}. Passengers scatter around "
+        "the dotted line, however often they are mutated. Likely drivers lie well above it.",
         "A scatter plot of mutated against expected patients, with the strongest genes named.",
     )
-else:
-    page.say("The published method adds genes by the network alone, so it has no evidence to show.")
 
 # %% [markdown]
+# ## The files
+#
+# | File | What it holds |
+# |---|---|
+# | `pathways.tsv` | The table of best pathways, with all their genes and tests |
+# | `pathways.gmt` | The same pathways as gene sets, for other tools |
+# | `pathways.graphml` | Their genes and interactions, to open in Cytoscape |
+# | `added_genes.tsv`, `genes.tsv` | From the anchored method: the added genes, and every gene with any evidence |
+#
 # ## Limits, and what to do
 #
-# - Gene sets overlap. When one gene carries a pathway, any set that lists it would do as well, and
-#   the pathway's name means little: report the gene.
+# - Pathways overlap. When one gene carries a pathway, any set that lists it would do as well, and
+#   the pathway's name means little.
 # - A gene that is miscalled again and again looks like a driver. Filter your calls first, and keep
 #   the silent ones, which show the background.
-# - A strong gene that is in no gene set and has no link cannot be in a pathway. `genes.tsv` lists
-#   the evidence for each gene of the network or the gene sets.
-# - Compare scores within a group only.
+# - A strong gene that is in no pathway and has no link to one cannot appear above. Look for it in
+#   `genes.tsv`, which covers the genes of the network as well.
+# - In a group with only a few dozen mutations in all, the q-values are too small.
+# - Scores depend on a group's size and burden, so compare them within a group only.
+#
+# Report the pathways that pass, each with its q-value and stability. Where the pattern is "single
+# gene", report the gene. Here the groups were given. To look for groups within a cohort instead, go
+# on to network-based stratification and the `subtypes` notebook.
 #
 # ## Exercises
 #
 # **1.** Shuffle the groups among the patients (`cohort.with_groups` takes a Series by patient), then fit
-# and `assess` again. Predict which will vanish: the pathways that are altered, or those that are
-# specific. `answer` is the new result's table `pathways`. A hundred permutations and one bootstrap
+# and `assess` again. Predict which discoveries will vanish: those by `q_value`, or those by
+# `q_specific`. `answer` is the new result's table `pathways`. A hundred permutations and one bootstrap
 # are enough.
 
 # %% tags=["hide-cell", "solution"]
@@ -175,7 +250,7 @@ shuffled = cohort.with_groups(
 refit = ntripath(shuffled, interactions, collection, method=method, **settings)
 retest = assess(refit, n_top, n_permutations=min(n_permutations, 100), n_bootstraps=1, seed=seed)
 answer = retest.pathways
-page.say("With shuffled groups: " + " ".join(retest.describe()))
+page.say(" ".join(retest.describe()) if len(fit.scores) > 1 else "With one group, a shuffle changes nothing.")
 
 # %% tags=["hide-input", "check"]
 def n_passing(table, column):
@@ -190,6 +265,7 @@ page.check(
         "The groups still differ. A shuffled Series keeps its index: give it `cohort.patients` anew.",
     ),
     (lambda a: n_passing(a, "q_value") > 0, "Drivers should survive. Shuffle the groups, not the genes."),
+    (lambda a: set(a["group"]) == set(fit.scores.index), "Keep the same groups, with other patients."),
 )
 
 # %% [markdown]
@@ -202,9 +278,9 @@ shares = fit.cohort.frequencies().fillna(0)
 best = fit.table(1).set_index("group")[["pathway"]]
 members = [shares.loc[g, fit.gene_sets.members(name)] for g, name in best["pathway"].items()]
 best["gene"] = [share.idxmax() for share in members]
-best["its_part"] = [share.max() / (share.sum() or 1) for share in members]
+best["its_share"] = [share.max() / (share.sum() or 1) for share in members]
 answer = best["gene"]
-page.show(best, "The commonest member, and its part of all the members' alterations.")
+page.show(best, "The most often altered member, and its share of all the members' alterations.")
 
 # %% tags=["hide-input", "check"]
 def is_commonest(group, gene):
@@ -231,5 +307,5 @@ page.finish()
 # %% [markdown]
 # ## References
 #
-# - Park S, Kim S-J, Yu D, et al. (2016). An integrative somatic mutation analysis to identify
-#   pathways linked with survival outcomes across 19 cancer types. *Bioinformatics* 32, 1643–1651.
+# - Park S, et al. (2016). An integrative somatic mutation analysis to identify pathways linked with
+#   survival outcomes across 19 cancer types. *Bioinformatics* 32, 1643–1651.
