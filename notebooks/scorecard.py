@@ -9,9 +9,10 @@
 # %% [markdown]
 # # Which of the two papers' claims hold?
 #
-# This page lists the quantitative claims of Park et al. (2016) and Zhong et al. (2015), each with
-# the published value, ours and a verdict. Our values are read from the stored results of the
-# paper-scale run on real data, so they are the same in every edition of the book.
+# We have now rerun both papers, chapter by chapter. This page gathers the results in one place. It
+# lists the quantitative claims of Park et al. (2016) and Zhong et al. (2015), each with the published
+# value, ours and a verdict. Our values are read from the stored results of the full run on real
+# data, so they are the same in every edition of the book, including the demo.
 
 # %% tags=["hide-input"]
 from IPython.display import display
@@ -35,56 +36,103 @@ page = Page("scorecard", globals())
 # %% [markdown]
 # ## How a claim is judged
 #
-# Each claim has a rule, which is printed beside its verdict and kept in `data/claims.yml`. Where
-# a paper says "better" or "many" without a number, the threshold is our reading of the word.
+# Two analyses rarely agree to the last digit, so each claim needs a rule for what is close enough.
+# Suppose that a paper finds patients in one group dying twice as fast as in another. If we find a
+# similar ratio, and it is significant, the claim is *reproduced*. If we find 1.2, it points in the
+# *same direction*. If we find 0.9, it is *not reproduced*.
+#
+# Each rule is printed beside its verdict, and kept in `data/claims.yml`. Where a paper says "better"
+# or "many" without a number, the threshold is our reading of the word.
 #
 # | Verdict | Meaning |
 # |---|---|
 # | reproduced | Our value meets the rule. |
 # | same direction | It falls short, but lies on the paper's side of "no effect". |
 # | not reproduced | It does neither. |
-# | partial evidence | Under 80% of a signature's genes are measured, or the data have another stated flaw. This refutes nothing. |
-# | untestable | The data are not available, or fewer than 5 genes are measured. The row says what is missing. |
-# | not recorded | Not a verdict: the stored results hold no value for this claim. |
+# | partial evidence | Our expression data measure under 80% of the genes in question, or have another stated flaw. This refutes nothing. |
+# | untestable | The data are not available, or fewer than 5 of the genes are measured. The row says what is missing. |
+# | not recorded | This is not a verdict: the stored results hold no value for the claim. |
+#
+# Only the first three verdicts come from a full test. Here is how often each is given.
 
 # %%
 stored = Stored(results)
 card = scorecard(stored.claims())
 counts = tally(card)
-page.show(counts, "The number of claims with each verdict.")
+
+# %% tags=["hide-input"]
+def summary(row):
+    """The verdict on a row of the tally in words, and then its counts."""
+    held, tested = row["reproduced"], row[["reproduced", "same direction", "not reproduced"]].sum()
+    if not tested:
+        return f"none of the {row.sum()} claims could be tested in full."
+    word = "none" if not held else "all" if held == tested else "most" if held > tested / 2 else "only some"
+    return (
+        f"{word} of the claims that could be tested in full are reproduced ({held} of {tested})."
+        + f" For the other {row.sum() - tested}, the data are partial or missing." * int(row.sum() > tested)
+    ).replace("For the other 1,", "For one more,")
+
+
+page.show(counts.T, "The number of claims with each verdict.")
 for paper, row in counts.iterrows():
-    verdicts = ", ".join(f"{n} {verdict}" for verdict, n in row.items() if n)
-    page.takeaway(f"{paper}, {row.sum()} claims: {verdicts}.")
+    page.takeaway(f"{paper}, overall: {summary(row)}")
 page.save(card, "scorecard")
 
 # %% [markdown]
-# The counts weigh a cohort's size the same as a paper's main finding, so read the rows. Under each
-# of our values is what it measures, and the evidence that was recorded with it.
-#
-# ## Park et al. 2016: NTriPath
+# Such a count can mislead, because it weighs the size of a cohort the same as the main finding.
+# Both papers rest their case on survival: that their pathways, or their subtypes from gene panels,
+# separate patients who do well from those who do badly. So we count those claims on their own.
 
 # %%
+on_survival = card["id"].str.contains("-survival|-hazard|-utsw-p|-five-types")
+headline = tally(card[on_survival])
+
+# %% tags=["hide-input"]
+page.show(headline.T, "The same, for the claims that pathways or panel subtypes predict survival.")
+for paper, row in headline.iterrows():
+    partial = card[on_survival].query("paper == @paper and verdict == 'partial evidence'")
+    n_met = partial["reason"].str.endswith(": reproduced").sum()
+    page.takeaway(
+        f"{paper}, on predicting survival: {summary(row)}"
+        + f" With partial data, the rule is met in {n_met} of {len(partial)}." * bool(len(partial))
+    )
+
+# %% [markdown]
+# Several of these claims can rest on one cohort, and a cohort that measures all the genes may have
+# few patients. So read the rows before you quote a count.
+#
+# ## Park et al. 2016: NTriPath
+#
+# Now for the claims one by one. Under each claim is its place in the paper. Under our value is what
+# it measures, with any evidence that was recorded beside it, and where it was computed. Type in the
+# box to filter the rows: try "KIRC" or "not reproduced".
+
+# %% tags=["hide-input"]
 display(linked_table(card[card["paper"] == "Park 2016"], pages))
 
 # %% [markdown]
 # ## Zhong et al. 2015: stratification on gene panels
+#
+# The authors' own mutation calls are not available, so these claims are tested on other calls for the
+# same cancer types. The first rows show how closely the cohorts match.
 
-# %%
+# %% tags=["hide-input"]
 display(linked_table(card[card["paper"] == "Zhong 2015"], pages))
 
 # %% [markdown]
 # ## The results behind the verdicts
 #
-# These tables were saved by the chapters of the real edition, under the name of the page and the
-# table. The last one gives the parameters and package versions of each page. `pathbook results`
-# writes them all again.
+# The rest is for looking things up. These tables were saved by the chapters of the real edition, and
+# each caption names the page, whose chapter explains the columns. The last table gives the
+# parameters and package versions of each page. The command `pathbook results` writes them all again.
 
-# %%
+# %% tags=["hide-input"]
 tables = stored.tables()
 if "pathways.pathways" in tables:
     explore_pathways(page, tables.pop("pathways.pathways"), "The anchored method's pathways in TCGA.")
 for name, table in tables.items():
-    page.show(table, f"{name}, from the stored run.")
+    source, _, what = name.partition(".")
+    page.show(table, f"The table “{what}”, from the page {source}.")
 page.show(stored.provenance(), "What made the stored results.")
 
 # %% [markdown]
@@ -96,7 +144,69 @@ page.show(stored.provenance(), "What made the stored results.")
 #   so they can repeat the same accident.
 #
 # Build on the claims that were reproduced *and* survive the controls in their chapters. To settle a
-# row with partial evidence, rerun its notebook on a table of all genes.
+# row with partial evidence, rerun its notebook on an expression table of all genes. The best test of
+# all is new patients, and the next chapter shows how to bring your own.
+#
+# ## Exercises
+#
+# **1.** Counts of patients and genes are the easiest claims to reproduce. Leave out the rows of `card`
+# whose `notebook` is `tcga_preprocessing` or `cohorts_and_panels`, and predict which paper loses the
+# larger share of its reproduced claims. `answer` is a Series with the number left for each paper.
+
+# %% tags=["hide-cell", "solution"]
+findings = card[~card["notebook"].isin(["tcga_preprocessing", "cohorts_and_panels"])]
+answer = tally(findings)["reproduced"]
+page.show(answer.to_frame("left").assign(before=counts["reproduced"]), "Reproduced claims.")
+
+# %% tags=["hide-input", "check"]
+def n_left(paper):
+    rows = card.query("paper == @paper and verdict == 'reproduced'")
+    return sum(name not in ("tcga_preprocessing", "cohorts_and_panels") for name in rows["notebook"])
+
+
+page.check(
+    answer,
+    (lambda a: set(a.index) == set(counts.index), "Give a Series with a count for each paper."),
+    (
+        lambda a: all(a[paper] == n_left(paper) for paper in counts.index),
+        'Drop the rows of both notebooks, then count the verdicts that equal "reproduced".',
+    ),
+)
+
+# %% [markdown]
+# **2.** A verdict depends on its rule. The cell below picks out Zhong et al.'s cohort sizes. `answer` is
+# a function that takes a tolerance, such as 0.1, and counts the rows whose `value` is within that
+# share of the `published` one. How far can you move the verdicts by choosing the tolerance?
+
+# %%
+sizes = card[card["id"].str.startswith("zhong-patients")].dropna(subset="value")
+sizes = sizes.set_index("id")[["published", "value"]].astype(float)
+
+# %% tags=["hide-cell", "solution"]
+def answer(tolerance):
+    return ((sizes["value"] / sizes["published"] - 1).abs() <= tolerance).sum()
+
+
+moved = ", ".join(f"{answer(share)} within {share:.0%}" for share in (0.01, 0.1, 0.5))
+page.say(f"Of {len(sizes)} cohorts: {moved}. That is why every rule is printed beside its verdict.")
+
+# %% tags=["hide-input", "check"]
+def counts_within(count, share):
+    return count(share) == sum(abs(ours - theirs) <= share * theirs for theirs, ours in sizes.values)
+
+
+page.check(
+    answer,
+    (callable, "The answer should be a function of the tolerance."),
+    (lambda a: counts_within(a, 10), "Return the number of rows. At a huge tolerance, all count."),
+    (
+        lambda a: all(counts_within(a, share) for share in (0.01, 0.12, 0.18, 0.27, 0.7)),
+        "Count differences in both directions, each as a share of the published value.",
+    ),
+)
+
+# %% [markdown]
+# ## What was left out
 
 # %%
 page.finish()

@@ -17,7 +17,7 @@ from pathlib_core.book.page import Page
 from pathlib_core.errors import InputError
 from pathlib_core.locations import NOTEBOOKS
 
-CHAPTERS = sorted({path.stem for path in NOTEBOOKS.glob("*.ipynb")} - {"scorecard"})
+CHAPTERS = sorted({path.stem for path in NOTEBOOKS.glob("*.ipynb")})
 CRITERIA = (lambda a: a > 0, "It is positive."), (lambda a: a % 2 == 0, "It is even.")
 
 
