@@ -9,11 +9,12 @@
 # %% [markdown]
 # # Were my files read as I meant them?
 #
-# Run this page first on any new files, such as those of the last chapter. It reads them exactly as every other chapter does, and
-# shows what was read, matched and left out, before a clustering can hide a mistake.
+# An analysis of misread files rarely crashes. It gives a plausible, wrong answer. So run this page
+# first on any new files. It reads them exactly as every other chapter does, and shows what was read,
+# what was matched and what was left out. Only you know what the files should hold, so each section
+# ends with something for you to check.
 
 # %% tags=["hide-input"]
-
 import pandas as pd
 
 from pathlib_core.book.kinds import Endpoint, Source, Whole
@@ -43,10 +44,10 @@ page = Page("preprocessing", globals())
 # %% [markdown]
 # ## What was read
 #
-# Both methods of this book start from a table of patients by genes, with a one where the gene has
-# at least one *functional* somatic call: one that changes the protein or a splice site. Silent
-# and non-coding calls are set aside, normal samples are dropped, and each patient is represented
-# by one tumour. The other inputs are read `like` the cohort, so that their names match its own.
+# Both methods of this book start from a table of patients by genes. It has a 1 where the patient's
+# tumour has a *functional* mutation in the gene: one that changes the protein or its splicing. Silent
+# and non-coding calls are set aside, normal samples are dropped, and each patient is represented by
+# one tumour. The other inputs are read alongside the cohort, so that their names match its own.
 
 # %%
 cohort = load.load_mutations(mutations, groups, samples=samples, columns=columns)
@@ -54,55 +55,75 @@ outcomes = load.load_clinical(clinical, cohort, endpoint, columns=columns)
 assay = load.load_panel(panel, cohort, columns=columns)
 graph = load.load_network(network, cohort, default="humannet", columns=columns)
 pathways = load.load_gene_sets(gene_sets, cohort, columns=columns)
-page.use(cohort, outcomes, assay, graph, pathways)
 
-# %%
+# %% tags=["hide-input"]
+def count(n, thing):
+    return f"{n:,} {thing}{'s' * int(n != 1)}"
+
+
+page.use(cohort, outcomes, assay, graph, pathways)
+n_empty = (cohort.burden == 0).sum()
 page.takeaway(
-    f"{cohort.origin.name} has {len(cohort.patients):,} patients and {cohort.matrix.nnz:,} mutated "
-    f"patient-gene pairs. Patients with no functional mutation: {(cohort.burden == 0).sum():,}."
+    f"The mutations ({cohort.origin.name}) were read as {count(len(cohort.patients), 'patient')} "
+    f"and {count(cohort.matrix.nnz, 'mutated patient-gene pair')}. "
+    + (f"There is no functional mutation in {count(n_empty, 'patient')}." if n_empty
+       else "Every patient has at least one.")
 )
 sizes = cohort.burden.groupby(cohort.labels.rename("group")).agg(["size", "median", "max"])
 page.show(
     sizes.set_axis(["patients", "median burden", "highest burden"], axis=1),
-    "Patients, and their numbers of mutated genes.",
+    "The patients of each group. A patient's burden is their number of mutated genes.",
 )
 
 # %% [markdown]
-# Check the number of patients against your records. A MAF has no row for a tumour without a call,
-# so such patients are missing, and every frequency is too high, unless `samples` lists them.
+# **Check** the number of patients against your records. A file of calls has no row for a tumour in
+# which nothing was found. Such patients are then missing, and every frequency is too high, unless
+# the parameter `samples` lists them.
 #
-# ## Which gene names were matched
+# ## Which gene names were matched?
 #
-# Genes are renamed over the years: MLL2 is now KMT2D. A cohort and a network of different ages
-# would lose such genes without a sound, so all names are mapped to one vocabulary. A name that is
+# Genes are renamed over the years: MLL2 is now KMT2D. A cohort and a network of different ages would
+# lose such genes without a sound, so all names are mapped to today's approved symbols. A name that is
 # unknown, or that could mean two genes, is kept as typed and matches only its own spelling.
 
 # %%
 renamed = pd.DataFrame(list(cohort.origin.renamed), columns=["as typed", "symbol"])
 unmatched = cohort.genes[~spelling.is_gene(cohort.genes)]
+
+# %% tags=["hide-input"]
 page.say(
-    f"Gene names: {len(cohort.genes):,} in all, {len(renamed):,} changed to the approved symbol, "
-    f"{len(unmatched):,} not recognised{f' ({examples(unmatched, 8)})' if len(unmatched) else ''}."
+    f"The cohort has {count(len(cohort.genes), 'gene')}. "
+    + (f"The approved symbol replaced {count(len(renamed), 'name')}. " if len(renamed)
+       else "No name had to be changed. ")
+    + (f"That leaves {count(len(unmatched), 'name')} not recognised: {examples(unmatched, 8)}"
+       + "." * (len(unmatched) <= 8) if len(unmatched) else "Every name was recognised.")
 )
 if len(renamed):
     renamed["patients"] = renamed["symbol"].map(cohort.counts().sum()).astype(int)
-    page.show(renamed.nlargest(8, "patients").set_index("as typed"), "Most mutated renamed genes.")
+    page.show(
+        renamed.nlargest(8, "patients").set_index("as typed"),
+        "The renamed genes that are mutated in the most patients.",
+    )
     page.save(renamed, "renamed_genes")
 
 # %% [markdown]
-# A few per cent of unrecognised names is usual in old call sets. Many more suggest the wrong
-# column or another species.
+# **Check** how many names were not recognised. A few per cent is usual in old files. Many more
+# suggest the wrong column, or another species.
 #
 # ## How uneven is the burden?
 #
-# A patient's *burden* is the number of mutated genes.
-# A tumour with a thousand of them hits every pathway by chance, and resembles other such
-# tumours more than it resembles its own kind. We flag a patient whose burden lies more than three
-# interquartile ranges above the upper quartile of their group, taking the range as at least the
-# median. Flagged patients are not removed.
+# A tumour with a thousand mutated genes hits every pathway by chance, and resembles other such
+# tumours more than it resembles its own kind. So we flag *hypermutated* patients, whose burden is far
+# above the rest of their group. They are only flagged, and not removed.
+#
+# To be exact, take the range that holds the middle half of the group's burdens. A patient is flagged
+# if their burden lies above it by more than three times its width, or three times the median if
+# that is larger.
 
 # %%
 flagged = overview.hypermutated(cohort)
+
+# %% tags=["hide-input"]
 page.figure(
     plots.burden(cohort.burden, flagged),
     "burden",
@@ -110,62 +131,78 @@ page.figure(
     "Points rise from the patient with the fewest mutated genes to the one with the most.",
 )
 page.takeaway(
-    f"The median patient has {cohort.burden.median():g} mutated genes. Hypermutated patients: "
-    f"{flagged.sum():,}, with {cohort.burden[flagged].sum() / cohort.matrix.nnz:.0%} of all mutations."
+    (
+        f"Hypermutation is flagged in {count(flagged.sum(), 'patient')}, with "
+        f"{cohort.burden[flagged].sum() / cohort.matrix.nnz:.0%} of all the mutations."
+        if flagged.any()
+        else "No patient is hypermutated."
+    )
+    + f" The median number of mutated genes in a patient is {cohort.burden.median():g}."
 )
 
 # %% [markdown]
-# A step in this curve is a sign of two populations: repair-deficient tumours, two sequencing
-# panels, or germline calls left in a few samples.
+# **Check** for a step in this curve, which is a sign of two populations. The cause may be biology,
+# such as tumours that cannot repair their DNA. It may also be two different sequencing panels, or
+# inherited variants left in a few samples.
 #
 # ## Which genes are mutated most often?
 #
-# The known drivers of your cancer should be near the top. Each share counts only the patients in
-# whom the gene was assayed.
+# Each share below counts only the patients in whom the gene was *assayed*, that is, sequenced.
 
 # %%
 top = overview.top_genes(cohort)
+
+# %% tags=["hide-input"]
 page.figure(
     plots.gene_shares(top),
     "genes",
     "The most often mutated genes, with mutated and assayed patients.",
     f"A bar for each of {len(top)} genes, led by {top.index[0]}.",
 )
+tied = top.index[top["mutated"] == top["mutated"].iloc[0]]
 page.takeaway(
-    f"{top.index[0]} is mutated most often: in {top['share'].iloc[0]:.0%} of assayed patients."
+    f"The most often mutated gene is {tied[0]}, in {top['share'].iloc[0]:.0%} of assayed patients."
+    if len(tied) == 1
+    else f"Several genes tie as the most often mutated ({examples(tied)}), each in "
+    f"{count(top['mutated'].iloc[0], 'patient')}."
 )
 if cohort.panels is not None:
     page.say(
-        f"Sequencing panels: {len(cohort.panels)}. Clustering uses the "
-        f"{len(cohort.assayed_in_all()):,} genes that were assayed in every patient."
+        f"The patients were sequenced on {count(len(cohort.panels), 'panel')}. Clustering uses the "
+        f"{count(len(cohort.assayed_in_all()), 'gene')} assayed in every patient."
     )
 
 # %% [markdown]
-# Frequent does not mean causal: long genes such as TTN collect *passengers*, mutations that do
-# nothing for the tumour.
+# **Check** that the genes known to drive your cancer are near the top. Frequent does not mean causal,
+# though: long genes such as TTN collect *passengers*, mutations that do nothing for the tumour.
 #
 # ## How much do the panel, the network and the pathways see?
 #
-# A method can use only the mutations that fall on its genes. Patients with none there cannot be
-# told apart.
+# A method can use only the mutations that fall on genes it knows. Three inputs narrow those down: the
+# *panel*, a list of genes to keep (`full` keeps all), the *network* of genes that interact, and the
+# *gene sets*, or pathways.
 
 # %%
 seen = overview.coverage(cohort, assay, graph, pathways)
-page.show(seen, "The share of the cohort that each input covers.")
+
+# %% tags=["hide-input"]
+page.show(seen, "Each input's genes, and how much of the cohort falls on them.")
 page.takeaway(
-    "The panel, the network and the gene sets see {:.0f}%, {:.0f}% and {:.0f}% of the "
-    "mutations.".format(*seen["% of mutations seen"])
+    "The panel sees {:.0f}% of the mutations, the network {:.0f}% and the gene sets {:.0f}%.".format(
+        *seen["% of mutations seen"]
+    )
 )
 
 # %% [markdown]
-# A low share is normal for a panel. What matters is the last column.
+# **Check** the last column. It is normal for a panel to see a small share of the mutations. But
+# patients with none seen all look alike, and no method can tell them apart.
 #
 # ## Is there enough follow-up?
 #
-# The power of a survival test comes from the number of *events*, such as deaths, not of patients.
-# The time axis is also the quickest check that months were not read as days.
+# A survival test draws its power from the number of *events*, such as deaths, and not from the number
+# of patients. A large cohort with ten deaths can show very little.
 
-# %%
+# %% tags=["hide-input"]
 page.takeaway(overview.describe_follow_up(outcomes))
 if outcomes and outcomes.table["days"].notna().any():
     page.figure(
@@ -176,44 +213,48 @@ if outcomes and outcomes.table["days"].notna().any():
     )
 
 # %% [markdown]
+# **Check** the years of follow-up, if you gave outcomes. Months that were read as days make a study
+# of five years look like one of two months.
+#
 # ## The cleaned tables
 #
-# `mutations.tsv` has a row for each mutated gene of each patient, within the panel.
-# `patients.tsv` has every patient, with days of follow-up. Other chapters accept them as
-# `mutations` and `clinical`, but the original files are better: they keep the silent calls and
-# the panels.
+# The page saves what it read. `mutations.tsv` has a row for each mutated gene of each patient, within
+# the panel. `patients.tsv` has a row for every patient, with days of follow-up. Other chapters accept
+# them as `mutations` and `clinical`, but the original files are better: they keep the silent calls,
+# and the record of which genes were assayed.
 
-# %%
+# %% tags=["hide-input"]
 on_panel = cohort if assay.genes is None else cohort.over_genes(assay.genes, "not on the panel")
 page.use(on_panel)
 page.save(on_panel.to_pairs(), "mutations")
 page.save(overview.patient_table(cohort, on_panel, outcomes), "patients")
 
 # %% [markdown]
-# ## Limits
+# ## Limits, and what to do
 #
-# - Calls are taken as given. Nothing here filters on depth, allele fraction or a `FILTER` column.
-# - Burden counts mutated genes. It is not mutations per megabase, and the flag is a description
-#   of this cohort, not a clinical category.
-# - A panel is a list of whole genes, although some assays cover only hot spots.
-#
-# ## Recommendation
+# - Calls are taken as given. Nothing here filters on read depth, allele fraction or a `FILTER` column.
+# - Burden counts mutated genes. It is not the clinic's mutations per megabase, and the flag describes
+#   this cohort only.
+# - A panel is a list of whole genes, although some assays read only parts of them.
 #
 # Go on only when the number of patients, the leading genes and the years of follow-up are what you
-# expected, and you can explain each line of the table at the end of this page. If a few patients
-# hold much of the burden, repeat any finding without them.
+# expected, and you can explain everything under "What was left out" below. If a few patients hold
+# much of the burden, repeat any finding without them. Then give the same files to `pathways`, to find
+# what is altered, or to `subtypes`, to find groups of patients.
 #
 # ## Exercises
 #
-# **1.** Keep only the patients whose burden is at most its 0.9 quantile. Predict how many of the ten
-# most mutated genes stay among the ten, and which kind of gene leaves. `answer` is the list of the new ten.
+# **1.** Drop the most mutated tenth of the patients: keep those whose burden is at most its 0.9
+# quantile. Predict how many of the ten most mutated genes stay among the ten, and which kind of gene
+# leaves. `answer` is the list of the new ten.
 
 # %% tags=["hide-cell", "solution"]
 calmer = cohort.keep_patients(cohort.patients[cohort.burden <= cohort.burden.quantile(0.9)])
 before, after = (overview.top_genes(c, 10).index for c in (cohort, calmer))
 answer = list(after)
 page.say(
-    f"{len(before.intersection(after))} stay. Leaving: {examples(before.difference(after)) or 'none'}."
+    f"The new list keeps {len(before.intersection(after))} of the ten, and drops "
+    f"{examples(before.difference(after), 10) or 'none'}."
     " A gene that owes its rank to a few heavily mutated tumours is likely to be a passenger."
 )
 
@@ -244,8 +285,9 @@ def answer(genes):
 best = overview.top_genes(cohort, 20).index
 drawn = cohort.genes.to_series().sample(len(best), random_state=seed).index
 page.say(
-    f"The most mutated genes: {answer(best):.0%}. Random genes: {answer(drawn):.0%}. The first "
-    "panel was chosen on these very patients, so it would find less in new ones."
+    f"The most mutated genes reach {answer(best):.0%} of the patients, and the random ones "
+    f"{answer(drawn):.0%}. The first panel was chosen on these very patients, so it would tend to "
+    "find less in new ones."
 )
 
 # %% tags=["hide-input", "check"]
