@@ -134,7 +134,7 @@ page.figure(
 )
 
 # %% [markdown]
-# NTriPath saw only totals, but we can go back to the patients. An *oncoprint* has a row for each
+# Those colours are totals, so next we go back to the patients. An *oncoprint* has a row for each
 # gene and a column for each patient, with a mark for a mutation. Genes that stand in for each other
 # make a staircase, since one hit is enough. A tall stack is usually one patient with very many
 # mutations.

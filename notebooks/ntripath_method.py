@@ -329,8 +329,8 @@ page.takeaway(
 )
 
 # %% [markdown]
-# The two updates come with a guarantee. The rescue does not, since it moves an entry by a fixed
-# amount, though a tiny one. Nor does the normalisation, which keeps the error but changes all four
+# The two updates come with a guarantee. The rescue, which both curves include, does not: it moves
+# an entry by a fixed amount, though a tiny one. Nor does the normalisation, which keeps the error but changes all four
 # penalties.
 #
 # Here is the proof in outline, which you can skip. With $V$ fixed, $f$ is a quadratic in $S$ whose
@@ -342,9 +342,9 @@ page.takeaway(
 #
 # ## The same in one call
 #
-# From here on the package's `ntripath` does the work. Its defaults are those of the paper's
-# analysis of real tumours, from The Cancer Genome Atlas (TCGA). Given the toy's settings instead,
-# it must agree with our loop.
+# From here on the package's `ntripath` does the work. With `method="published"`, its defaults are
+# those of the paper's analysis of real tumours, from The Cancer Genome Atlas (TCGA). Given the toy's
+# settings instead, it must agree with our loop.
 
 # %%
 settings = {"lambda_s": lam_S, "lambda_v": lam_V, "lambda_0": lam_0, "lambda_l": lam_L}

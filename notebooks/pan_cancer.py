@@ -10,7 +10,7 @@
 # # Which pathways do cancer types share, and which are their own?
 #
 # With the matrix in hand we come to the paper's main analysis. The groups are now cancer types, and
-# one fit of NTriPath scores every pathway in every type. This time there is no planted truth to
+# one fit of NTriPath scores every pathway in every type. Real tumours have no planted truth to
 # compare with. So after looking at the scores we ask three questions of them. Could chance have
 # given them? Do they point to known cancer genes? And had the fit settled when it stopped?
 
@@ -169,7 +169,7 @@ page.takeaway(
     if always == set.union(*places.values())
     else f"What is significant depends on how you shuffle. Of the {n_top} top-three places, keeping "
     f"both margins passes {n['both_margins']}, shuffling genes {n['genes']} and shuffling labels "
-    f"{n['labels']}. All three agree in passing {len(always) or 'none'}."
+    f"{n['labels']}. The number that pass all three tests is {len(always)}."
 )
 excess = passing["labels"] - passing["both_margins"]
 if excess.max() > 0:
@@ -279,8 +279,8 @@ page.save(best, "processes")
 # ## Had the fit settled?
 #
 # A fit has *converged* when further updates no longer change it. The paper reports convergence
-# within 50 iterations, and its program stops at 20. The first chapter on NTriPath warned that the
-# program's normalisation has no guarantee, so we compare the scores after 49 iterations and after 50.
+# within 50 iterations, and its program stops at 20. When we derived the method, we saw that the
+# program's normalisation need not go downhill. So we compare the scores after 49 iterations and 50.
 
 # %%
 late = [ntripath(cohort, interactions, pathways[0], "published", max_iter=n) for n in (49, 50)]
@@ -288,14 +288,15 @@ before, after = (f.scores.to_numpy() for f in late)
 change = abs(after - before).sum() / max(before.sum(), after.sum())
 
 # %% tags=["hide-input"]
-n_same = sum(
-    list(late[0].top(g)["pathway"]) == list(late[1].top(g)["pathway"]) for g in fit.scores.index
+n_moved = sum(
+    list(late[0].top(g)["pathway"]) != list(late[1].top(g)["pathway"]) for g in fit.scores.index
 )
-n_same = {0: "none", len(fit.scores): "all"}.get(n_same, n_same)
+moved = {0: "no type", len(fit.scores): "every type"}.get(
+    n_moved, f"{n_moved} of the {len(fit.scores)} types"
+)
 page.takeaway(
     f"The fit {'has' if change <= 0.01 else 'has not'} converged after 50 iterations: the last one "
-    f"changes the scores by {change:.0%}. It leaves the top three as they were in {n_same} of the "
-    f"{len(fit.scores)} types."
+    f"changes the scores by {change:.0%}. The top three, or their order, change in {moved}."
 )
 sums = late[1].trace["score_sum"].iloc[-4:]
 page.say(f"Over the last iterations, the scores add up to {', '.join(f'{s:.1e}' for s in sums)}.")

@@ -5,6 +5,7 @@ import textwrap
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
 from pathlib_core.data.cohort import Cohort
 from pathlib_core.plots import style
@@ -21,7 +22,7 @@ def heat_map(
     names = fit.table(n)["pathway"].unique()
     relative = fit.scores[names].div(fit.scores.max(axis=1), axis=0).fillna(0).T
     frequency = fit.cohort.frequencies().mean().fillna(0)
-    ax = style.axes(ax, 4.6 + 0.2 * relative.shape[1], 1.3 + 0.17 * len(relative))
+    ax = style.axes(ax, 4.6 + 0.2 * relative.shape[1], max(3.6, 1.3 + 0.17 * len(relative)))
     image = ax.imshow(relative, "Blues", aspect="auto", vmin=0, vmax=1)
     ax.figure.colorbar(image, ax=ax, label="Score, as a share of the group's best", shrink=0.7)
     if q_values is not None:
@@ -55,11 +56,21 @@ def passing_by_null(passing: pd.DataFrame, cohort: Cohort, ax: Axes | None = Non
     """From groups x nulls counts of significant pathways, with the groups in order of burden."""
     ax = style.axes(ax, 7.5, 3.4)
     order = cohort.burden.groupby(cohort.labels).median().sort_values().index
-    for null, marker in zip(passing, "os^", strict=False):
-        ax.plot(passing.loc[order, null].to_numpy(), marker, mfc="none", label=null)
+    # Side by side, so that equal counts do not hide each other.
+    for null, marker, shift in zip(passing, "os^", (-0.2, 0, 0.2), strict=False):
+        across = np.arange(len(order)) + shift
+        ax.plot(across, passing.loc[order, null].to_numpy(), marker, ms=5, label=null)
+    for place in range(0, len(order), 2):
+        ax.axvspan(place - 0.5, place + 0.5, color="0.95", zorder=0)
+    ax.set_xlim(-0.5, len(order) - 0.5)
     ax.set_xticks(range(len(order)), order, rotation=90, parse_math=False)
-    ax.set_yscale("symlog", linthresh=1, linscale=0.4)
-    ax.set_ylim(-0.3, 2 * max(1, passing.to_numpy().max()))
+    most = max(1, passing.to_numpy().max())
+    if most > 20:
+        ax.set_yscale("symlog", linthresh=1, linscale=0.4)
+        ax.set_ylim(-0.3, 2 * most)
+    else:
+        ax.set_ylim(-0.3, most + 0.5)
+        ax.yaxis.set_major_locator(MaxNLocator(integer=True))
     ax.set(xlabel="Group, by rising median burden", ylabel="Pathways with q ≤ 0.1")
     ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
     return ax
