@@ -125,7 +125,7 @@ page.takeaway(
 )
 
 # %% [markdown]
-# The axis is logarithmic, so a small step up is a large factor. This matters for all that follows.
+# The figure's axis is logarithmic, so a small step up is a large factor. Keep these gaps in mind.
 # A type with a high burden has more mutations in *every* pathway, whether or not the pathway has
 # anything to do with the cancer.
 #

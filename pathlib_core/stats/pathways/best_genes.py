@@ -49,9 +49,9 @@ def describe_methods(best: Mapping[str, pd.DataFrame]) -> str:
     first, *others = (set(names) for names in genes.values())
     lead = "Named by their most often altered genes, the top pathways come down to"
     if all(other == first for other in others):
-        verdict = "The methods point to the same genes. " if others else ""
+        verdict = "The methods lead with the same genes. " if others else ""
         return f"{verdict}{lead} {_listed(next(iter(genes.values())))}."
-    verdict = "agree in part" if first.intersection(*others) else "point to different genes"
+    verdict = "agree in part" if first.intersection(*others) else "lead with different genes"
     each = (f"{_listed(names)} by the {method} method" for method, names in genes.items())
     return f"The methods {verdict}. {lead} {', and to '.join(each)}."
 
