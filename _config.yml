@@ -23,8 +23,11 @@ sphinx:
     html_copy_source: false
     html_theme_options: {use_download_button: false}
     autodoc_member_order: bysource
+    autodoc_preserve_defaults: true
     autodoc_typehints: none
     default_role: literal
+    add_module_names: false
+    napoleon_attr_annotations: false
     napoleon_use_ivar: true
     myst_heading_anchors: 2
     nb_code_prompt_show: Code

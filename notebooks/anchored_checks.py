@@ -239,7 +239,8 @@ page.show(survival, "Log-rank tests of survival, with each method's genes.")
 page.save(survival.reset_index(), "anchored_survival")
 passed = (survival["q_value"] < 0.05).groupby("signature").sum()
 tested = survival["q_value"].groupby("signature").count()
-page.say(describe_lead(lead(comparison, "anchored", "published"), "anchored", "published"))
+versus = lead(comparison, "anchored", "published")
+page.say(describe_lead(versus, "the anchored pathways", "the published ones"))
 verdict = "more" if passed["anchored"] > passed["published"] else "no more"
 page.takeaway(
     f"The anchored genes predict survival in {verdict} cohorts than the published ones: "
@@ -266,8 +267,6 @@ page.takeaway(
 #   they do not protect you from bad calls.
 # - Without silent calls, a large family of mutable genes, such as the olfactory receptors in lung
 #   cancer or melanoma, can pass as a pathway that is mutated throughout.
-# - The p-values are approximations that need enough mutations. In a group with only a few dozen in
-#   all, a gene that is mutated in one patient can pass by chance, and the promise is broken.
 # - On a panel, the background comes from genes that were picked as likely drivers. The test then
 #   misses more of the rare genes.
 #

@@ -30,7 +30,7 @@ from pathlib_core.plots import choice_of_k as plots
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.stats.subtypes import choice_trials, replication
 from pathlib_core.stats.subtypes.choice_of_k import best_by, choose_k
-from pathlib_core.stats.subtypes.sentences import part_of
+from pathlib_core.wording import out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -255,7 +255,7 @@ page.figure(
 sure = halves["confidence"] >= 0.8
 for who, band in ((sure, "of 0.8 or more"), (~sure, "below 0.8")):
     if who.any():
-        agreed = part_of(halves["agree"][who].sum(), who.sum(), "patient")
+        agreed = out_of(halves["agree"][who].sum(), who.sum(), "patient")
         page.say(f"The halves agree on {agreed} with a confidence {band}.")
 
 # %% [markdown]

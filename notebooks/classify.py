@@ -27,7 +27,7 @@ from pathlib_core.data.load import load_mutations, load_panel
 from pathlib_core.data.model_file import load_model
 from pathlib_core.plots.subtypes import confidences
 from pathlib_core.solvers.stratification.classify import classify, coverage, example_model
-from pathlib_core.stats.subtypes.sentences import counted, part_of
+from pathlib_core.wording import counted, out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -95,7 +95,7 @@ page.show(
     20,
 )
 sure = placed["confidence"] >= 0.8
-text = f"The model classifies {part_of(len(placed), len(result), 'patient')}."
+text = f"The model classifies {out_of(len(placed), len(result), 'patient')}."
 if len(placed) == 1:
     label = placed["subtype"].item()
     answer_given = f"subtype {label}" if label else "an outlier"

@@ -27,7 +27,7 @@ from pathlib_core.data.load import load_network
 from pathlib_core.plots.panels import distinct_share, venn
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.stats.subtypes import panel_tables as tables
-from pathlib_core.stats.subtypes.sentences import listed, part_of
+from pathlib_core.wording import listed, out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -140,7 +140,7 @@ if theirs:
     far = ratio.index[(ratio - 1).abs() > 0.05]
     page.takeaway(
         "Our cohorts are not exactly the paper's. The number of patients is within 5% of theirs in "
-        f"{part_of(len(theirs) - len(far), len(theirs), 'cancer type')}"
+        f"{out_of(len(theirs) - len(far), len(theirs), 'cancer type')}"
         + (f", and further off in {listed(far)}." if len(far) else ".")
     )
     page.say(zhong2015.NOTES["cohorts"])

@@ -27,10 +27,10 @@ from pathlib_core.book.kinds import Count, Endpoint, Method, Names, Source, Whol
 from pathlib_core.book.page import Page
 from pathlib_core.data.load_expression import load_study
 from pathlib_core.plots.validation import target_excess
-from pathlib_core.stats.survival.sentences import counted, holds, listed, named, out_of
 from pathlib_core.stats.survival.signatures import drugs_for, fit_pathways, top_three
 from pathlib_core.stats.survival.targets import screen_targets
 from pathlib_core.stats.survival.validation import prepare
+from pathlib_core.wording import counted, holds, listed, named, out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -146,7 +146,7 @@ page.figure(
     "Each mark is one target in the held-out half of one cohort.",
     "A dot plot of each target's excess expression in the poor-prognosis group.",
 )
-best = listed(supported.index.unique("gene"))
+best = listed(supported.index.unique("gene"), most=8)
 page.takeaway(
     f"The supported {'targets are' if supported.index.unique('gene').size > 1 else 'target is'} "
     f"{best}. Expression is raised in {out_of(len(raised), len(tests), 'test')} of a target, and "

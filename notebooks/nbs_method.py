@@ -35,7 +35,7 @@ from pathlib_core.solvers.stratification.neighbours import nearest_neighbours
 from pathlib_core.solvers.stratification.profiles import smoothed_profiles
 from pathlib_core.solvers.stratification.smoothing import propagate
 from pathlib_core.stats import nbs_steps as experiments
-from pathlib_core.stats.subtypes.sentences import listed
+from pathlib_core.wording import listed
 
 # %% tags=["parameters"]
 # Parameters

@@ -30,7 +30,7 @@ from pathlib_core.stats.pathways.altered import FDR
 from pathlib_core.stats.pathways.assessment import assess
 from pathlib_core.stats.pathways.permutation import permutation_test
 from pathlib_core.stats.pathways.phenotypes import describe, high_and_low, most_specific
-from pathlib_core.stats.survival.sentences import counted, listed, named, out_of
+from pathlib_core.wording import counted, listed, named, out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -98,7 +98,7 @@ else:
     in_groups = altered.groupby("pathway").size()
     page.takeaway(
         f"With {phenotype} as the groups, NTriPath finds mutated pathways, led by "
-        f"{listed(altered['lead_gene'].unique(), 4)}. The two groups share "
+        f"{listed(altered['lead_gene'].unique(), most=4)}. The two groups share "
         f"{out_of((in_groups > 1).sum(), len(in_groups), 'pathway')} found."
     )
     which = named(specific["pathway"] + " in " + specific["group"])

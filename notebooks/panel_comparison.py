@@ -33,7 +33,7 @@ from pathlib_core.solvers.stratification import nbs
 from pathlib_core.solvers.stratification.nbs_grid import run_grid, workers
 from pathlib_core.stats.subtypes import panel_comparison as compare
 from pathlib_core.stats.subtypes import zhong_claims
-from pathlib_core.stats.subtypes.sentences import counted, listed, part_of
+from pathlib_core.wording import counted, listed, out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -87,7 +87,7 @@ page.use(*(nbs.on_network(cohort, interactions) for cohort in grid.cohorts.value
 page.save(table, "grid")
 page.save(compare.all_subtypes(grid), "grid_subtypes")
 page.say(
-    f"We fitted {part_of(len(grid.fits), len(table), 'cell')}, which took "
+    f"We fitted {out_of(len(grid.fits), len(table), 'cell')}, which took "
     f"{counted(len(grid.fits) * n_resamples, 'factorisation')}."
 )
 as_published = zhong_claims.is_papers_grid(grid, interactions) and endpoint == "OS"
@@ -154,7 +154,7 @@ if len(tested):
     )
     page.takeaway(
         "Once we allow for the number of tests, survival differs between the subtypes in "
-        f"{part_of(len(passed), len(tested), 'cell')}"
+        f"{out_of(len(passed), len(tested), 'cell')}"
         + (f" (in {listed(passed['cancer_type'].unique())})" if len(passed) else "")
         + f". Without that allowance it would in {(tested['p_value'] < 0.05).sum() or 'none'}, "
         f"where chance alone gives about {round(0.05 * len(tested)) or 'none'}."
@@ -174,7 +174,7 @@ if as_published:
     )
     page.show(compare.beside_paper(table, zhong2015.EXOME_SURVIVAL), "Its two exome results.")
     page.takeaway(
-        f"We reproduce {part_of((five['p_value'] < 0.05).sum(), len(five), 'survival difference')} "
+        f"We reproduce {out_of((five['p_value'] < 0.05).sum(), len(five), 'survival difference')} "
         "that the paper reports for panels (p < 0.05), and "
         f"{(five['q_value'] < zhong_claims.FDR).sum() or 'none'} after allowing for the number of "
         "tests. Our mutation calls are not the paper's, and our follow-up is longer."

@@ -29,7 +29,7 @@ from pathlib_core.plots import controls as plots
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.stats.subtypes import panel_design as design
 from pathlib_core.stats.subtypes.folds import folds, subtypes_by_fold
-from pathlib_core.stats.subtypes.sentences import counted, listed, part_of
+from pathlib_core.wording import counted, listed, out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -161,7 +161,7 @@ page.show(
 steady = (chosen["folds"] == len(held_out)).sum()
 page.takeaway(
     f"The designed panel begins with {listed(chosen.index[:3])}. The five training sets are unanimous about "
-    f"{part_of(steady, len(chosen), 'gene')}."
+    f"{out_of(steady, len(chosen), 'gene')}."
 )
 frequent = table.groupby(["panel", "size"])["recovered"].mean()[design.FREQUENT, len(chosen)]
 lead = curve[len(chosen)] - frequent

@@ -28,9 +28,9 @@ from pathlib_core.data.load_expression import load_expression, load_study
 from pathlib_core.plots.validation import gene_layers
 from pathlib_core.stats.claims import is_claim
 from pathlib_core.stats.survival import single_genes
-from pathlib_core.stats.survival.sentences import counted, out_of
 from pathlib_core.stats.survival.signatures import fit_pathways, top_three
 from pathlib_core.stats.survival.validation import Coverage, prepare
+from pathlib_core.wording import counted, out_of
 
 # %% tags=["parameters"]
 # Parameters

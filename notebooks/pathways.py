@@ -229,7 +229,6 @@ else:
 #   the silent ones, which show the background.
 # - A strong gene that is in no pathway and has no link to one cannot appear above. Look for it in
 #   `genes.tsv`, which covers the genes of the network as well.
-# - In a group with only a few dozen mutations in all, the q-values are too small.
 # - Scores depend on a group's size and burden, so compare them within a group only.
 #
 # Report the pathways that pass, each with its q-value and stability. Where the pattern is "single

@@ -29,10 +29,10 @@ from pathlib_core.data.load_expression import cohorts_of, load_study
 from pathlib_core.plots.validation import across_k, rank_strips
 from pathlib_core.solvers.ntripath import ntripath
 from pathlib_core.stats.pathways.robustness import on_terms_of, rank_shifts, stability
-from pathlib_core.stats.survival.sentences import listed
 from pathlib_core.stats.survival.signatures import top_three
 from pathlib_core.stats.survival.survey import DRAW, compare, lead, overall_lead
 from pathlib_core.stats.survival.validation import prepare
+from pathlib_core.wording import listed
 
 # %% tags=["parameters"]
 # Parameters

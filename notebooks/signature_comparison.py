@@ -28,10 +28,10 @@ from pathlib_core.book.page import Page
 from pathlib_core.data.load_expression import load_study
 from pathlib_core.plots.validation import across_k
 from pathlib_core.stats.claims import is_claim
-from pathlib_core.stats.survival.sentences import named, out_of
 from pathlib_core.stats.survival.signatures import fit_pathways, kandoth, most_mutated, top_three
 from pathlib_core.stats.survival.survey import DRAW, compare, describe_lead, lead, overall_lead
 from pathlib_core.stats.survival.validation import Coverage, prepare
+from pathlib_core.wording import named, out_of
 
 # %% tags=["parameters"]
 # Parameters

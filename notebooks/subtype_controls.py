@@ -39,10 +39,10 @@ from pathlib_core.plots.controls import concordance
 from pathlib_core.plots.survival import hazard_ratios
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.stats.subtypes import controls
-from pathlib_core.stats.subtypes.sentences import listed
 from pathlib_core.stats.survival.concordance import with_interval
 from pathlib_core.stats.survival.logrank import followed
 from pathlib_core.stats.survival.survival_models import cox
+from pathlib_core.wording import listed
 
 # %% tags=["parameters"]
 # Parameters

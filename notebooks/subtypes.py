@@ -57,6 +57,7 @@ from pathlib_core.stats.subtypes.choice_of_k import choose_k
 from pathlib_core.stats.subtypes.subtype_genes import altered_pathways, defining_genes
 from pathlib_core.stats.survival.logrank import followed, logrank
 from pathlib_core.stats.survival.survival_models import cox
+from pathlib_core.wording import counted, out_of
 
 # %% tags=["parameters"]
 # Parameters
@@ -113,7 +114,7 @@ nbs.check_clusterable(placed.matrix, 2 if k == "auto" else k)
 page.use(placed, interactions, genes, pathways)
 page.use(outcomes, outcomes and followed(outcomes, kept.patients))
 page.say(
-    f"We can cluster {sentences.part_of(len(kept.patients), len(cohort.patients), 'patient')}. "
+    f"We can cluster {out_of(len(kept.patients), len(cohort.patients), 'patient')}. "
     f"They show {nbs.n_profiles(placed.matrix):,} distinct profiles, and their median number of "
     f"mutated genes in the network is {placed.burden.median():g}."
 )
@@ -206,7 +207,7 @@ if divided:
         "rectangle is a firm subtype, and a slope is one that shades into the others.",
         "A bar for each patient, in the colour of the subtype.",
     )
-page.say(sentences.confidence(found.table))
+page.say(found.describe())
 
 # %% [markdown]
 # ## What defines the subtypes?
@@ -239,7 +240,7 @@ sure = (found.table.loc[subtypes.index, "confidence"] >= 0.8).mean()
 page.takeaway(
     sentences.named_subtypes(subtypes, defining)
     + (f" The confidence is 0.8 or more for {sure:.0%} of patients." if divided else "")
-    + (f" We set aside {sentences.counted(n_outliers, 'outlier')}." if n_outliers else "")
+    + (f" We set aside {counted(n_outliers, 'outlier')}." if n_outliers else "")
 )
 heaviest = composition["median_burden"].idxmax()
 for gene in watched if divided else ():

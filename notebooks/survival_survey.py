@@ -24,10 +24,10 @@ from pathlib_core.book.page import Page
 from pathlib_core.data.load_expression import load_study
 from pathlib_core.plots.validation import curve_grid
 from pathlib_core.stats.claims import is_claim
-from pathlib_core.stats.survival.sentences import counted, holds, named, out_of
 from pathlib_core.stats.survival.signatures import fit_pathways, top_three
 from pathlib_core.stats.survival.survey import survey
 from pathlib_core.stats.survival.validation import prepare
+from pathlib_core.wording import counted, holds, named, out_of
 
 # %% tags=["parameters"]
 # Parameters

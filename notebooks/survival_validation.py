@@ -38,10 +38,10 @@ from pathlib_core.plots.consensus import heat_maps
 from pathlib_core.plots.survival import hazard_ratios, kaplan_meier
 from pathlib_core.plots.validation import among_random, signature_map
 from pathlib_core.stats.claims import is_claim
-from pathlib_core.stats.survival.sentences import counted, listed
 from pathlib_core.stats.survival.signatures import load_signature
 from pathlib_core.stats.survival.survival_models import cox, extremes, median_survival
 from pathlib_core.stats.survival.validation import Coverage, against_random, prepare, validate
+from pathlib_core.wording import counted, listed
 
 # %% tags=["parameters"]
 # Parameters
@@ -85,7 +85,7 @@ page.use(study.expression, study.clinical, signature)
 (page.say if coverage.testable else page.takeaway)(coverage.describe())
 for label, names in {"Measured": coverage.measured, "Not measured": coverage.missing}.items():
     if names:
-        page.say(f"{label}: {listed(names, 100)}.")
+        page.say(f"{label}: {listed(names, most=100)}.")
 if study.cancer_type == "SKCM":
     page.say(
         "Most of TCGA's melanoma samples are metastases, taken long after the diagnosis from "

@@ -25,6 +25,7 @@ from pathlib_core.data.gene_lists import drivers
 from pathlib_core.data.load import load_gene_sets, load_mutations, load_network
 from pathlib_core.plots.scores import burden_by_group
 from pathlib_core.solvers.ntripath import align
+from pathlib_core.wording import listed
 
 # %% tags=["parameters"]
 # Parameters
@@ -173,10 +174,9 @@ isolated = (kept_network.degree == 0).sum()
 if len(lost):
     page.show(lost.head(10).astype(int).rename("patients"), "The most often mutated dropped genes.")
 if len(lost_drivers) > 1:
-    *most, last = lost_drivers.index[:5]
     page.takeaway(
         f"Known drivers are among the losses: {len(lost_drivers)} are dropped and can never be "
-        f"reported. The most often mutated are {', '.join(most)} and {last}."
+        f"reported. The most often mutated are {listed(lost_drivers.index[:5])}."
     )
 elif len(lost_drivers):
     page.takeaway(f"One known driver, {lost_drivers.index[0]}, is dropped and cannot be reported.")

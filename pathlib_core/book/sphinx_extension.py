@@ -71,11 +71,19 @@ def _without_thebe(
     ]
 
 
+def _dashes(app: Sphinx, tree: nodes.document) -> None:
+    """Sphinx leaves the dash after a parameter to smart quotes, which would alter users' text."""
+    for fields in tree.findall(nodes.field_list):
+        for text in [text for text in fields.findall(nodes.Text) if text == " -- "]:
+            text.parent.replace(text, nodes.Text(" – "))
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     """Register the extension."""
     app.add_directive("pathbook-parameters", ParameterTables)
     app.add_directive("pathbook-datasets", DatasetTable)
     app.add_directive("pathbook-bibliography", Bibliography)
     app.connect("config-inited", _offline_maths)
+    app.connect("doctree-read", _dashes)
     app.connect("html-page-context", _without_thebe, priority=900)
     return {"parallel_read_safe": True}

@@ -95,7 +95,7 @@ class Cohort:
 
     @property
     def labels(self) -> pd.Series:
-        """Each patient's group; `WHOLE_COHORT` for all if there are no groups."""
+        """Each patient's group; "all" for everyone if there are no groups."""
         return pd.Series(WHOLE_COHORT, self.patients) if self.groups is None else self.groups
 
     @property

@@ -50,13 +50,16 @@ def load_mutations(
     count_silent: bool = False,
     columns: str = "auto",
 ) -> Cohort:
-    """A cohort, from a name, several names between commas, a file or a cBioPortal study folder.
+    """Read mutations into a `Cohort`.
 
     Args:
-        groups: "auto" (the data set's own, if any), "none", a file, or a column of the data
-            set's clinical table.
+        source: A data set's name, several names between commas, a file or a cBioPortal study
+            folder.
+        groups: "auto" (the data set's own, if any), "none", a file, or a column of the data set's
+            clinical table.
         samples: A table of all the sequenced samples, with their patients and panels if known.
         count_silent: Count silent calls as mutations too.
+        columns: Your own column names, as in `patient=ID,days=OS`.
     """
     source, known = os.fspath(source), cohort_names()
     parts = [part.strip() for part in source.split(",")]
@@ -85,7 +88,14 @@ def load_network(
     *,
     columns: str = "auto",
 ) -> Network:
-    """A network. "auto" is the simulated one for simulated data `like`, else `default`."""
+    """Read a `Network`.
+
+    Args:
+        source: A data set's name, a file of edges or a networkx graph.
+        like: The data that it goes with. Genes take their spelling, and a mismatch is refused.
+        default: What "auto" stands for with real data. The subtype notebooks use "humannet".
+        columns: Your own column names, as in `patient=ID,days=OS`.
+    """
     account: tuple[Dropped, ...] = ()
     if not isinstance(source, str | os.PathLike):
         name, edges = "the graph", pd.DataFrame(list(source.edges()), columns=[0, 1]).astype(str)
@@ -111,7 +121,13 @@ def load_network(
 def load_gene_sets(
     source: Source = "auto", like: Labelled | None = None, *, columns: str = "auto"
 ) -> GeneSets:
-    """Pathways. "auto" is the simulated ones for simulated data `like`, else the subnetworks."""
+    """Read a collection of pathways into `GeneSets`.
+
+    Args:
+        source: A collection's name, or a file. With real data, "auto" is "subnetworks".
+        like: The data that it goes with. Genes take their spelling, and a mismatch is refused.
+        columns: Your own column names, as in `patient=ID,days=OS`.
+    """
     name = follow(source, like, "subnetworks")
     if name == "simulated":
         return checked(simulated.world().gene_sets, like)
@@ -138,7 +154,13 @@ def load_gene_sets(
 def load_panel(
     source: Source = "full", like: Labelled | None = None, *, columns: str = "auto"
 ) -> Panel:
-    """A panel, or any other list of genes: a name, a file, or symbols between commas."""
+    """Read a `Panel`, or any other list of genes.
+
+    Args:
+        source: A panel's name, a file, symbols between commas, or "full" for the whole exome.
+        like: The data that it goes with. Genes take their spelling, and a mismatch is refused.
+        columns: Your own column names, as in `patient=ID,days=OS`.
+    """
     name = os.fspath(source)
     account: tuple[Dropped, ...] = ()
     if name in ("full", "auto"):
@@ -165,9 +187,14 @@ def load_clinical(
     *,
     columns: str = "auto",
 ) -> Clinical | None:
-    """Outcomes of the patients of `like`. "auto" is the table that comes with it, if it has one.
+    """Read outcomes into a `Clinical`; None for "none", or if "auto" finds no table.
 
-    `endpoint` is "OS", "PFI", "DSS" or "DFI". The simulated world has only overall survival.
+    Args:
+        source: A data set's name, a file or a study folder. "auto" is the table that comes with
+            `like`.
+        like: The cohort or expression whose patients are wanted.
+        endpoint: "OS", "PFI", "DSS" or "DFI". The simulated world has only overall survival.
+        columns: Your own column names, as in `patient=ID,days=OS`.
     """
     if endpoint not in clinical.ENDPOINTS:
         raise unknown("end point", endpoint, clinical.ENDPOINTS)

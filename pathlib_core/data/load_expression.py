@@ -45,7 +45,15 @@ def load_study(
     probes: Source = "none",
     columns: str = "auto",
 ) -> Study:
-    """`source` is as for `load_expression`, and may begin with a cancer type: `KIRC=table.tsv`."""
+    """Read expression and outcomes into a `Study`.
+
+    Args:
+        source: A data set's name or a file. A cancer type before it, as in `KIRC=table.tsv`, says
+            whose pathways are meant for it.
+        clinical: The outcomes, as for `load_clinical`; so is `endpoint`.
+        probes: A GEO platform table, for a file whose rows are probes.
+        columns: Your own column names, as in `patient=ID,days=OS`.
+    """
     source, cancer_type = os.fspath(source), None
     if (typed := re.fullmatch(r"([\w-]+)=(.+)", source)) and not os.path.exists(source):
         cancer_type, source = typed.groups()

@@ -26,6 +26,7 @@ from pathlib_core.solvers.consensus import LEFT_OUT, consensus
 from pathlib_core.solvers.stratification import nbs, refits
 from pathlib_core.solvers.stratification.nbs_resampling import cohort_profiles
 from pathlib_core.solvers.stratification.outliers import OUTLIER, without_outliers
+from pathlib_core.wording import counted, out_of
 
 N_REFITS = 64
 #: The least `coverage` of a panel whose patients are classified.
@@ -50,18 +51,15 @@ class Subtypes:
         return self.table.loc[~self.table["outlier"], "subtype"]
 
     def describe(self) -> str:
-        """The sizes, the outliers and the confidence, in sentences."""
-        sizes = self.labels.value_counts().sort_index()
-        if self.model is None:
-            text = f"{sizes.sum():,} patients share one label, so there is no confidence to give."
+        """How sure the subtypes are, and who is an outlier, in sentences."""
+        known = self.table.loc[self.labels.index, "confidence"].dropna()
+        if known.empty:
+            text = "With a single group there is no confidence to give."
         else:
-            sure = self.table.loc[self.labels.index, "confidence"] >= 0.8
-            text = (
-                f"The {len(sizes)} subtypes have {', '.join(map(str, sizes))} patients, and "
-                f"{sure.mean():.0%} of them have a confidence of 0.8 or more."
-            )
+            sure = out_of(int((known >= 0.8).sum()), len(known), "patient")
+            text = f"The confidence is 0.8 or more for {sure} in a subtype."
         if len(odd := self.table.index[self.table["outlier"]]):
-            text += f" Set aside as outliers: {len(odd)} ({examples(odd)})."
+            text += f" We set aside {counted(len(odd), 'outlier')} ({examples(odd)})."
         return text
 
 
@@ -79,9 +77,10 @@ def settle(
     seed: int = 0,
     settings: nbs.Settings = nbs.ZHONG,
 ) -> Subtypes:
-    """Set the outliers of `fit` aside, and give each patient a confidence.
+    """Set the outliers of `fit` aside, give each patient a confidence, and make a model.
 
-    The other arguments are those that made `fit`: the `eligible` cohort, its panel and so on.
+    The other arguments are those that made `fit`: the `eligible` cohort, its panel and so on. It
+    returns `Subtypes`.
     """
     labels = without_outliers(fit.consensus.labels, fit.k)
     if labels.max() < 2:
@@ -113,11 +112,16 @@ def settle(
 
 
 def classify(model: SubtypeModel, cohort: Cohort, panel: Panel | None = None) -> pd.DataFrame:
-    """By patient: `subtype`, `confidence`, `outlier`, `n_mutations`, `coverage` and `note`.
+    """Give new patients the subtypes of a model.
 
-    `panel` is what all were sequenced on. Without it the cohort's own panels count, and if it
-    lists none, its mutations must look like those of all the model's genes. A patient who cannot
-    be classified has no subtype, and the reason in `note`.
+    Args:
+        model: From `settle` or `load_model`.
+        panel: What all were sequenced on. Without it the cohort's own panels count, and if it lists
+            none, its mutations must look like those of all the model's genes.
+
+    Returns:
+        A table by patient of `subtype`, `confidence`, `outlier`, `n_mutations`, `coverage` and
+        `note`. A patient who cannot be classified has no subtype, and the reason in `note`.
     """
     check_same_world(model, cohort)
     genes = model.network.genes

@@ -86,9 +86,15 @@ def enough_mutations(
 def eligible(
     cohort: Cohort, network: Network, panel: Panel | None = None, min_mutations: int | None = None
 ) -> Cohort:
-    """`enough_mutations`, less the patients none of whose mutations is in the network.
+    """The part of a cohort that can be clustered, as a panel sees it.
 
-    Their smoothed profile would be empty. Genes outside the network stay, for description.
+    A patient needs enough mutated genes, and one of them in the network. Only genes that were
+    assayed in every patient count. Genes outside the network stay, for description.
+
+    Args:
+        panel: The genes to keep; by default all.
+        min_mutations: The mutated genes that a patient needs: by default 6 in an exome and 1 on a
+            panel.
     """
     if panel is not None and panel.genes is not None and not panel.genes.isin(network.genes).any():
         raise InputError(
@@ -147,7 +153,17 @@ def stratify(
     seed: int = 0,
     settings: Settings = ZHONG,
 ) -> Stratification:
-    """Split an `eligible` cohort into `k` subtypes. The resamples' clusters are cached."""
+    """Split a cohort into subtypes, and return their `Stratification`.
+
+    Mutations are smoothed over the network, resamples of the patients are factorised, and their
+    clusters are merged into a consensus. The resamples' clusters are cached.
+
+    Args:
+        cohort: One that has passed through `eligible`.
+        k: The number of subtypes, from 2 to 30.
+        n_resamples: More make the consensus less noisy. Zhong et al. drew 500.
+        seed: The same seed gives the same subtypes on any number of cores.
+    """
     check_number("n_resamples", n_resamples, 1, whole=True)
     check_number("seed", seed, 0, whole=True)
     mutations = on_network(cohort, network).matrix

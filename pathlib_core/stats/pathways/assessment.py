@@ -68,11 +68,6 @@ class Assessment:
             n_with = found["group"].nunique()
             where = "every group" if n_with == n_groups else f"{n_with} of the {n_groups} groups"
             sentences[0] += f" Each group is counted separately, and there is a finding in {where}."
-        if lone := self._n_on_one_patient(found):
-            sentences[0] += (
-                f" Beware: a gene that is mutated in just one patient carries {_how_many(lone, n)}."
-                " The test is unreliable there, so do not report such a pathway."
-            )
         if "pattern" in found:
             leads = found["lead_gene"].value_counts(sort=False).nlargest(6).index
             single = _how_many((found["pattern"] == "single gene").sum(), n)
@@ -84,13 +79,6 @@ class Assessment:
             specific = _how_many((found["q_specific"] <= FDR).sum(), n)
             sentences.append(f"The mutations are specific to the group in {specific}.")
         return sentences
-
-    def _n_on_one_patient(self, found: pd.DataFrame) -> int:
-        """With a few dozen mutations in a whole group, a single one can pass the test by chance."""
-        if self.genes.empty:
-            return 0
-        once = self.genes.query("n_mutated == 1").rename(columns={"gene": "lead_gene"})
-        return len(found.query("pattern == 'single gene'").merge(once, on=["group", "lead_gene"]))
 
 
 def _how_many(n: int, n_passing: int) -> str:
@@ -126,10 +114,16 @@ def assess(
     n_bootstraps: int = 100,
     seed: int = 0,
 ) -> Assessment:
-    """Test the `n_top` best pathways of these groups, or of all.
+    """Test the best pathways of a fit, and return the `Assessment`.
 
-    An anchored fit also reports any pathway further down that is significant. Its permutations
-    serve only the test of specificity, where there are groups. `null` is for the published method.
+    Args:
+        n_top: How many to report for each group. An anchored fit also reports any further down that
+            is significant.
+        groups: Those to report; by default all.
+        null: For the published method: see `permutation_test`.
+        n_permutations: For an anchored fit they serve only the test of specificity, where there are
+            groups.
+        n_bootstraps: Resamples of the patients, for the stability of an anchored fit.
     """
     check_number("n_top", n_top, 1, whole=True)
     groups = list(fit.scores.index if groups is None else groups)

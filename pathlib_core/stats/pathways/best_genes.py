@@ -6,6 +6,7 @@ import pandas as pd
 
 from pathlib_core.solvers.pathway_fit import PathwayFit
 from pathlib_core.stats.pathways.altered import FDR
+from pathlib_core.wording import listed
 
 
 def best_genes(fit: PathwayFit, group: str, n: int = 3) -> pd.DataFrame:
@@ -57,5 +58,4 @@ def describe_methods(best: Mapping[str, pd.DataFrame]) -> str:
 
 
 def _listed(genes: Iterable[str]) -> str:
-    *most, last = list(genes) or ["no altered gene"]
-    return f"{', '.join(most)} and {last}" if most else last
+    return listed(genes) or "no altered gene"

@@ -5,7 +5,7 @@ import pandas as pd
 from pathlib_core.data.clinical import Clinical
 from pathlib_core.errors import InputError
 from pathlib_core.stats.pathways.permutation import PermutationTest
-from pathlib_core.stats.survival.sentences import counted, listed
+from pathlib_core.wording import counted, listed
 
 
 def high_and_low(clinical: Clinical | None, phenotype: str, cut: int) -> pd.Series:

@@ -122,7 +122,12 @@ def choose_k(
     seed: int = 0,
     settings: nbs.Settings = nbs.ZHONG,
 ) -> Choice:
-    """Choose from 1 to `max_k` for an `eligible` cohort. Levels count as mutated or not."""
+    """Choose the number of subtypes by comparison with null cohorts, and return the `Choice`.
+
+    Args:
+        cohort: One that has passed through `eligible`. Levels count as mutated or not.
+        max_k: The highest K to try. The answer is 1 if there is no evidence of subtypes.
+    """
     check_number("The highest K", max_k, 2, nbs.MAX_K, whole=True)
     check_number("seed", seed, 0, whole=True)
     placed = nbs.on_network(cohort, network)

@@ -11,16 +11,15 @@ from pathlib_core.data.clinical import Clinical
 from pathlib_core.data.cohort import Cohort
 from pathlib_core.data.network import Network
 from pathlib_core.errors import InputError
-from pathlib_core.parallel import run_all
 from pathlib_core.solvers.lanes import LANES
 from pathlib_core.solvers.stratification import nbs
 from pathlib_core.solvers.stratification.outliers import OUTLIER, without_outliers
 from pathlib_core.stats.subtypes.folds import N_FOLDS, folds, subtypes_by_fold
 from pathlib_core.stats.subtypes.rewiring import rewired
-from pathlib_core.stats.subtypes.sentences import listed
 from pathlib_core.stats.survival.concordance import held_out_concordance, with_interval
 from pathlib_core.stats.survival.logrank import followed, logrank
 from pathlib_core.stats.survival.survival_models import cox
+from pathlib_core.wording import listed
 
 SUBTYPES, BURDEN, TOP_GENE = "subtypes", "burden alone", "top gene alone"
 NETWORK_CONTROLS = ("no network", "shuffled network")
@@ -54,11 +53,10 @@ class Study:
 
     def groups_by_fold(self, held_out: np.ndarray) -> dict[str, np.ndarray]:
         """The same, as folds x patients, with nothing learnt from the held-out patients."""
-        tasks = [
-            (self.cohort, network, self.k, held_out, self.seed, settings)
-            for network, settings in self.clusterings.values()
-        ]
-        found = dict(zip(self.clusterings, run_all(subtypes_by_fold, tasks, "Folds"), strict=True))
+        found = {
+            name: subtypes_by_fold(self.cohort, network, self.k, held_out, self.seed, settings)
+            for name, (network, settings) in self.clusterings.items()
+        }
         rules = self._rules().items()
         return found | {name: np.array([rule(~held) for held in held_out]) for name, rule in rules}
 

@@ -19,8 +19,8 @@ from pathlib_core.solvers.stratification import nbs
 from pathlib_core.solvers.stratification.nbs_grid import Grid
 from pathlib_core.solvers.stratification.profiles import distinct_rows
 from pathlib_core.stats.adjust import bh
-from pathlib_core.stats.subtypes.sentences import listed, part_of
 from pathlib_core.stats.survival.logrank import logrank
+from pathlib_core.wording import listed, out_of
 
 EXOME = "full"
 CELL = ["cancer_type", "panel", "k"]
@@ -135,7 +135,7 @@ def describe_stability(medians: pd.Series) -> str:
     if len(panels) == len(medians) or panels.empty:
         each = listed(f"{value:.3f} for {name}" for name, value in medians.items())
         return f"The clusters' stability (median cophenetic coefficient, 1 at best) is {each}."
-    ahead = part_of(int((panels > medians[EXOME]).sum()), len(panels), "panel")
+    ahead = out_of(int((panels > medians[EXOME]).sum()), len(panels), "panel")
     span = " to ".join(dict.fromkeys(f"{value:.3f}" for value in (panels.min(), panels.max())))
     return (
         f"At face value, clusters are more stable than the exome's under {ahead}. The median "

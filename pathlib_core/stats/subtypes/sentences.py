@@ -4,40 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from pathlib_core.errors import examples
-
-
-def listed(items: Iterable[object], last: str = "and") -> str:
-    """Such as "A", "A and B" or "A, B and C"."""
-    words = [str(item) for item in items]
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
-
-
-def counted(n: int, noun: str) -> str:
-    """Such as "no genes", "1 gene" or "1,200 genes"."""
-    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s" if n else f"no {noun}s"
-
-
-def part_of(n: int, total: int, noun: str) -> str:
-    """Such as "none of the 5 genes", "2 of the 5 genes" or "all 5 genes"."""
-    if total == 1:
-        return f"the one {noun}" if n else f"no {noun}"
-    if n == total:
-        return f"both {noun}s" if n == 2 else f"all {n:,} {noun}s"
-    return f"{f'{n:,}' if n else 'none'} of the {total:,} {noun}s"
-
-
-def confidence(table: pd.DataFrame) -> str:
-    """How sure the subtypes in a table by patient are, and who is an `outlier`."""
-    known = table.loc[~table["outlier"], "confidence"].dropna()
-    if known.empty:
-        text = "With a single group there is no confidence to give."
-    else:
-        sure = part_of(int((known >= 0.8).sum()), len(known), "patient")
-        text = f"The confidence is 0.8 or more for {sure} in a subtype."
-    if len(odd := table.index[table["outlier"]]):
-        text += f" We set aside {counted(len(odd), 'outlier')} ({examples(odd)})."
-    return text
+from pathlib_core.wording import listed
 
 
 def named_subtypes(subtypes: pd.Series, defining: pd.DataFrame) -> str:

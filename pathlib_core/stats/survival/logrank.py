@@ -20,7 +20,12 @@ MAX_DRAWS = 200_000
 
 @dataclass(frozen=True)
 class LogRank:
-    """One overall test. `p_value` cannot be below 1 / (`n_draws` + 1)."""
+    """One overall log-rank test.
+
+    Attributes:
+        p_value: From shuffles of the outcomes. It cannot be below 1 / (`n_draws` + 1).
+        p_chi2: The usual approximation, which is too small when a group is tiny.
+    """
 
     n_patients: int
     n_events: int
@@ -66,7 +71,13 @@ def relative_risks(groups: pd.Series, clinical: Clinical) -> pd.Series:
 def logrank(
     groups: pd.Series, clinical: Clinical, seed: int = 0, max_draws: int = MAX_DRAWS
 ) -> LogRank:
-    """The overall test of one grouping, a series indexed by patient."""
+    """Test whether groups differ in survival, and return the `LogRank`.
+
+    Args:
+        groups: Each patient's group, indexed by patient. Those with no group or no outcome are left
+            out.
+        max_draws: The most shuffles. Fewer are drawn once the p-value is known well enough.
+    """
     tests = logrank_tests(groups.to_frame("groups"), clinical, seed, max_draws)
     return LogRank(**tests.drop(columns="p_adjusted").to_dict("records")[0])
 

@@ -12,8 +12,8 @@ from pathlib_core.data.spelling import spell_like
 from pathlib_core.errors import InputError, examples
 from pathlib_core.stats.adjust import bh
 from pathlib_core.stats.survival.logrank import logrank
-from pathlib_core.stats.survival.sentences import holds, named
 from pathlib_core.stats.survival.survival_models import cox
+from pathlib_core.wording import holds, named
 
 _COLUMNS = [
     "cohort",

@@ -11,7 +11,6 @@ from pathlib_core.errors import InputError
 from pathlib_core.parallel import progress
 from pathlib_core.stats.adjust import bh
 from pathlib_core.stats.claims import MIN_COVERAGE
-from pathlib_core.stats.survival.sentences import out_of
 from pathlib_core.stats.survival.survival_models import cox
 from pathlib_core.stats.survival.validation import (
     KS,
@@ -20,6 +19,7 @@ from pathlib_core.stats.survival.validation import (
     against_random,
     validate,
 )
+from pathlib_core.wording import out_of
 
 _COLUMNS = (
     *("type", "patients", "events", "n_genes", "coverage", "evidence"),

@@ -15,6 +15,7 @@ from pathlib_core.data.clinical import Clinical
 from pathlib_core.errors import InputError, examples, unknown
 from pathlib_core.readers.clinical import DAYS_IN
 from pathlib_core.stats.survival.logrank import outcomes, relative_risks
+from pathlib_core.wording import listed
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +40,7 @@ class Cox:
 
     def describe(self) -> str:
         """The overall test, the check of the model and the notes, in sentences."""
-        names = " and ".join(filter(None, [", ".join(self.covariates[:-1]), *self.covariates[-1:]]))
-        given = f"Adjusted for {names}" if names else "Unadjusted"
+        given = f"Adjusted for {listed(self.covariates)}" if self.covariates else "Unadjusted"
         checks = self.table["p_proportional"]
         drifting = checks.index[checks < 0.05 / len(checks)]
         check = (

@@ -14,6 +14,7 @@ from pathlib_core.solvers import kmeans
 from pathlib_core.solvers.consensus import Consensus
 from pathlib_core.stats.claims import MIN_COVERAGE, MIN_GENES
 from pathlib_core.stats.survival.logrank import followed, logrank_batch, logrank_tests
+from pathlib_core.wording import counted
 
 KS = (2, 3, 4, 5, 6)
 #: A gene or a patient with more of its values missing is left out.
@@ -22,9 +23,10 @@ _PATIENTS_PER_GROUP = 5
 
 
 def prepare(study: Study) -> Study:
-    """Each gene as standardised ranks, and the outcomes of those patients who have one.
+    """Make a `Study` ready for `validate`: each gene as standardised ranks across patients.
 
-    Ranks make counts, logs and z-scores alike and tame outliers. Gaps stay gaps.
+    Ranks make counts, logs and z-scores alike and tame outliers. A constant gene is left out, as is
+    a gene or patient with over 30% of its values missing. Other gaps stay gaps.
     """
     table = study.expression.table
     gappy = table.isna().mean() > _MAX_MISSING
@@ -84,7 +86,8 @@ class Coverage:
         return {"n_genes": len(self.measured), "coverage": self.share}
 
     def __str__(self) -> str:
-        return f"{len(self.measured)} of {len(self.measured) + len(self.missing)} genes"
+        total = len(self.measured) + len(self.missing)
+        return f"{len(self.measured)} of {counted(total, 'gene')}"
 
     def describe(self) -> str:
         """The coverage, and what follows from it, in a sentence."""
@@ -101,7 +104,8 @@ class Validation:
     """A signature's clusterings of one study.
 
     Attributes:
-        summary: For each K, the stability and the log-rank test. See `logrank_tests`.
+        summary: For each K, the stability (`pac`) and the fields of `LogRank`, with `p_adjusted`,
+            which allows for trying several K.
     """
 
     study: Study
@@ -135,7 +139,14 @@ def validate(
     n_resamples: int = 500,
     seed: int = 0,
 ) -> Validation:
-    """Consensus-cluster a prepared study on the measured `genes`, and test each K."""
+    """Cluster patients on a signature, test the groups' survival, and return the `Validation`.
+
+    Args:
+        study: One that has passed through `prepare`.
+        genes: The signature. Genes that the study does not measure are ignored.
+        ks: The numbers of groups to try.
+        n_resamples: Resamples of each consensus k-means.
+    """
     table, coverage, ks = study.expression.table, Coverage.of(genes, study), sorted(set(ks))
     check_number("k", ks[0], 2, whole=True)
     if not coverage.measured:
@@ -191,7 +202,12 @@ class RandomSignatures:
 
 
 def against_random(validation: Validation, k: int, n_random: int = 200) -> RandomSignatures:
-    """Put the signature among random ones, drawn from all the usable genes of its table."""
+    """Rank the signature among random ones of its size, and return the `RandomSignatures`.
+
+    Args:
+        k: The number of groups: one of those that `validation` tried.
+        n_random: How many to draw from the usable genes of the same table.
+    """
     check_number("n_random", n_random, 1, whole=True)
     table, size = validation.study.expression.table, len(validation.coverage.measured)
     own = float(validation.summary["p_chi2"][k])

@@ -5,9 +5,12 @@ import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
 
+from pathlib_core.data.cohort import Cohort
 from pathlib_core.data.simulated import world
 from pathlib_core.data.simulations.planted import plant
 from pathlib_core.errors import InputError
+from pathlib_core.solvers.anchored.fit import fit_anchored
+from pathlib_core.solvers.anchored.settings import AnchoredSettings
 from pathlib_core.solvers.ntripath import ntripath
 from pathlib_core.stats.pathways.altered import altered, null_moments, set_p_values
 from pathlib_core.stats.pathways.assessment import Assessment, assess
@@ -140,12 +143,18 @@ def test_findings_are_worded_for_one_pathway_and_for_many(q_values, opening, car
     assert first.startswith(opening) and carried in second
 
 
-@pytest.mark.parametrize("n_mutated", [1, 2])
-def test_a_finding_that_rests_on_one_patient_comes_with_a_warning(n_mutated):
-    row = {"group": "all", "q_value": 0.01, "pattern": "single gene", "lead_gene": "A"}
-    genes = pd.DataFrame({"group": "all", "gene": ["A", "B"], "n_mutated": [n_mutated, 1]})
-    result = Assessment("are altered", pd.DataFrame([row]), pd.DataFrame([[0.01]]), genes=genes)
-    assert ("just one patient" in result.describe()[0]) == (n_mutated == 1)
+@pytest.mark.parametrize(("n_patients", "burden"), [(3, 1), (2, 4)])
+def test_a_handful_of_passengers_makes_no_discovery(n_patients, burden):
+    rng, lengths = np.random.default_rng(0), WORLD.protein_lengths
+    patients = np.repeat(WORLD.cohort.patients[:n_patients], burden)
+    found = []
+    for _ in range(30):
+        genes = rng.choice(lengths.index, len(patients), p=lengths / lengths.sum())
+        pairs = pd.DataFrame({"patient": patients, "gene": genes})
+        cohort = Cohort.from_pairs(pairs, origin=WORLD.cohort.origin).over_genes(lengths.index)
+        few = fit_anchored(cohort, *REST, AnchoredSettings(protein_lengths=lengths))
+        found.append(altered(few, "all")["q_value"].min() <= 0.1)
+    assert np.mean(found) <= 0.1
 
 
 def test_choices_hold_in_unseen_patients_and_not_in_silent_calls(fit):

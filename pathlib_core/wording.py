@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 
 def counted(n: int, noun: str) -> str:
-    """As in "1 event" and "1,200 events"."""
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
+    """As in "no events", "1 event" and "1,200 events"."""
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s" if n else f"no {noun}s"
 
 
 def out_of(n: int, total: int, noun: str) -> str:
@@ -27,14 +27,14 @@ def holds(yes: str, no: str, n: int, total: int, noun: str) -> str:
     return f"{no} in {'either' if total == 2 else 'any'} of the {counted(total, noun)}"
 
 
-def listed(names: Iterable[object], most: int = 8) -> str:
+def listed(names: Iterable[object], last: str = "and", most: int = 30) -> str:
     """As in "A, B and C", or "A, B and 5 more"."""
     words = [str(name) for name in names]
     if len(words) > most:
         words[most:] = [f"{len(words) - most} more"]
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def named(names: Iterable[object]) -> str:
     """The names in brackets, to follow their count; nothing if there are none."""
-    return f" ({text})" if (text := listed(names)) else ""
+    return f" ({text})" if (text := listed(names, most=8)) else ""

@@ -3,27 +3,10 @@
 import pandas as pd
 import pytest
 
+from pathlib_core.solvers.stratification.classify import Subtypes
 from pathlib_core.stats.subtypes import controls, sentences
 from pathlib_core.stats.subtypes.panel_comparison import describe_stability, describe_wins
 from pathlib_core.stats.survival.survival_models import Cox
-
-
-def test_lists_and_counts_follow_their_number():
-    assert [sentences.listed("ABC"[:n]) for n in range(4)] == ["", "A", "A and B", "A, B and C"]
-    assert [sentences.counted(n, "gene") for n in (0, 1, 1200)] == [
-        "no genes",
-        "1 gene",
-        "1,200 genes",
-    ]
-    parts = [(0, 1), (1, 1), (2, 2), (0, 5), (1, 5), (5, 5)]
-    assert [sentences.part_of(*part, "gene") for part in parts] == [
-        "no gene",
-        "the one gene",
-        "both genes",
-        "none of the 5 genes",
-        "1 of the 5 genes",
-        "all 5 genes",
-    ]
 
 
 @pytest.mark.parametrize(
@@ -72,9 +55,9 @@ def test_outliers_are_counted_apart_from_the_confident():
     table = pd.DataFrame(
         {"confidence": [1, 0.8, 0.5, 1], "outlier": [False] * 3 + [True]}, list("abcd")
     )
-    text = sentences.confidence(table)
+    text = Subtypes(table, None).describe()
     assert "2 of the 3 patients" in text and text.endswith("1 outlier (d).")
-    assert "single group" in sentences.confidence(table.assign(confidence=float("nan")))
+    assert "single group" in Subtypes(table.assign(confidence=float("nan")), None).describe()
 
 
 def test_the_verdict_on_panels_leads_with_a_winner_and_groups_the_ties():
