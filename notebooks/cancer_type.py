@@ -36,6 +36,7 @@ from pathlib_core.stats.pathways.best_genes import (
 )
 from pathlib_core.stats.pathways.co_occurrence import co_occurrence, describe_pairs
 from pathlib_core.stats.pathways.park_findings import paper_findings
+from pathlib_core.stats.pathways.permutation import suitable_null
 
 # %% tags=["parameters"]
 # Parameters
@@ -115,9 +116,17 @@ page.show(
     result.brief().drop(columns=["group", "p_value"], errors="ignore"),
     f"The best pathways of {group} by the {method} method. {legend[method]}",
 )
-page.takeaway(describe_best(best_genes(fit, group), group, method))
-page.takeaway(describe_significant(result.pathways["q_value"]))
-page.say(f"Here, pathways pass if they {result.question}.")
+whose = "the cohort" if list(cohort.group_names) == ["all"] else group
+page.takeaway(describe_best(best_genes(fit, group), whose, method))
+rival = {
+    "both_margins": "in other types, given burden. One that many types alter can fail",
+    "labels": "in random patients",
+    "genes": "random genes are",
+}[suitable_null(fit.cohort) if null == "auto" else null]
+page.takeaway(
+    f"{describe_significant(result.pathways['q_value'])} The test asks whether a pathway is "
+    f"altered more than {rival if method == 'published' else 'its background explains'}."
+)
 
 # %% [markdown]
 # A pathway's name says little, so we draw the top three. Each point is a gene, and each line an
