@@ -17,11 +17,28 @@ pages:
     parameters: {mutations: park2016, collections: *collections, n_permutations: 5000}
     store: [nulls]
   - notebook: cancer_type
-    name: "type-{cancer_type}"
-    title: "{cancer_type}"
-    each:
-      cancer_type: [BLCA, BRCA, CESC, COAD, GBM, HNSC, KICH, KIRC, KIRP, LAML, LGG, LUAD, OV, PRAD, READ, SKCM, STAD, THCA, UCEC]
-    parameters: {mutations: park2016, method: published, n_permutations: 5000}
+    name: type-BLCA
+    title: "BLCA: bladder"
+    each: {cancer_type: [BLCA]}
+    parameters: &type {mutations: park2016, method: published, n_permutations: 5000}
+  - {notebook: cancer_type, name: type-BRCA, title: "BRCA: breast", each: {cancer_type: [BRCA]}, parameters: *type}
+  - {notebook: cancer_type, name: type-CESC, title: "CESC: cervix", each: {cancer_type: [CESC]}, parameters: *type}
+  - {notebook: cancer_type, name: type-COAD, title: "COAD: colon", each: {cancer_type: [COAD]}, parameters: *type}
+  - {notebook: cancer_type, name: type-GBM, title: "GBM: glioblastoma", each: {cancer_type: [GBM]}, parameters: *type}
+  - {notebook: cancer_type, name: type-HNSC, title: "HNSC: head and neck", each: {cancer_type: [HNSC]}, parameters: *type}
+  - {notebook: cancer_type, name: type-KICH, title: "KICH: kidney, chromophobe", each: {cancer_type: [KICH]}, parameters: *type}
+  - {notebook: cancer_type, name: type-KIRC, title: "KIRC: kidney, clear cell", each: {cancer_type: [KIRC]}, parameters: *type}
+  - {notebook: cancer_type, name: type-KIRP, title: "KIRP: kidney, papillary", each: {cancer_type: [KIRP]}, parameters: *type}
+  - {notebook: cancer_type, name: type-LAML, title: "LAML: acute myeloid leukaemia", each: {cancer_type: [LAML]}, parameters: *type}
+  - {notebook: cancer_type, name: type-LGG, title: "LGG: lower-grade glioma", each: {cancer_type: [LGG]}, parameters: *type}
+  - {notebook: cancer_type, name: type-LUAD, title: "LUAD: lung adenocarcinoma", each: {cancer_type: [LUAD]}, parameters: *type}
+  - {notebook: cancer_type, name: type-OV, title: "OV: ovary", each: {cancer_type: [OV]}, parameters: *type}
+  - {notebook: cancer_type, name: type-PRAD, title: "PRAD: prostate", each: {cancer_type: [PRAD]}, parameters: *type}
+  - {notebook: cancer_type, name: type-READ, title: "READ: rectum", each: {cancer_type: [READ]}, parameters: *type}
+  - {notebook: cancer_type, name: type-SKCM, title: "SKCM: melanoma", each: {cancer_type: [SKCM]}, parameters: *type}
+  - {notebook: cancer_type, name: type-STAD, title: "STAD: stomach", each: {cancer_type: [STAD]}, parameters: *type}
+  - {notebook: cancer_type, name: type-THCA, title: "THCA: thyroid", each: {cancer_type: [THCA]}, parameters: *type}
+  - {notebook: cancer_type, name: type-UCEC, title: "UCEC: endometrium", each: {cancer_type: [UCEC]}, parameters: *type}
 
   # Pathways and survival
   - notebook: survival_validation

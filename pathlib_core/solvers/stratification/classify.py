@@ -52,7 +52,7 @@ class Subtypes:
 
     def describe(self) -> str:
         """How sure the subtypes are, and who is an outlier, in sentences."""
-        known = self.table.loc[self.labels.index, "confidence"].dropna()
+        known = self.table.loc[~self.table["outlier"], "confidence"].dropna()
         if known.empty:
             text = "With a single group there is no confidence to give."
         else:
