@@ -45,10 +45,6 @@ def pages():
     return sorted(p for top in ("book", "notebooks") for p in (SITE / top).rglob("*.html"))
 
 
-def page_with(text):
-    return next(p for p in pages() if text in p.read_text("utf-8")).relative_to(SITE).as_posix()
-
-
 @pytest.fixture(scope="module")
 def address():
     handler = functools.partial(Quiet, directory=SITE)
@@ -129,7 +125,7 @@ def test_maths_is_rendered(tab):
 
 
 def test_a_long_table_sorts_and_filters(tab):
-    tab.goto(page_with("most enriched of") if "KIRC" in str(pages()) else page_with("All cells."))
+    tab.goto("notebooks/panel_comparison.html")
     box = (
         tab.locator(".pathbook-table", has=tab.get_by_label("Filter the rows"))
         .filter(has_text="q_value")
