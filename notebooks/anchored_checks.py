@@ -61,8 +61,9 @@ page = Page("anchored_checks", globals())
 #
 # A pathway is judged by the summed *evidence* of its members, which measures how far their mutations
 # exceed the *background* of chance. To learn how large that sum gets by luck, we simulate genes from
-# the background and weigh them like real ones. A second test looks at the best member alone, and
-# the p-value is adjusted for trying both.
+# the background and weigh them like real ones. A gene with a single mutation adds at most 2 nats,
+# since in a tiny cohort any mutation is a surprise. A second test looks at the best member alone,
+# and the p-value is adjusted for trying both.
 #
 # There is a trap here: the same data chose the pathways and now test them. Three rules allow for that.
 #

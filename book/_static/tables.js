@@ -13,8 +13,9 @@ window.addEventListener("DOMContentLoaded", () => {
   for (const table of document.querySelectorAll(".pathbook-table:not(.redrawn) table")) {
     const body = table.tBodies[0];
     const rows = [...(body?.rows ?? [])];
-    // Only long text wraps, so that a table fits the page without breaking its numbers.
+    // Only words wrap, so that a table fits the page without breaking its numbers.
     for (const cell of rows.flatMap((row) => [...row.cells])) {
+      cell.classList.toggle("words", cell.textContent.includes(" "));
       cell.classList.toggle("long", cell.textContent.length > 24);
     }
     if (rows.length <= 10 || table.tHead.rows.length > 1) continue;

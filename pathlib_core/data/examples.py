@@ -40,9 +40,9 @@ def text_file(name: str, text: str) -> Path:
         return Path(scratch, name).replace(folder / name)
 
 
-def peek(path: Path, n_lines: int = 5) -> pd.Series:
-    """The beginning of each of a file's first lines, with tabs made visible."""
-    lines = first_lines(path, next(iter(contents(path).values())))[:n_lines]
+def peek(path: Path) -> pd.Series:
+    """The beginning of each of a file's first five lines, with tabs made visible."""
+    lines = first_lines(path, next(iter(contents(path).values())))[:5]
     shown = [line.decode("utf-8-sig", "replace").rstrip().replace("\t", " → ") for line in lines]
     cut = [line if len(line) <= 110 else f"{line[:110]}…" for line in shown]
     return pd.Series(cut, pd.RangeIndex(1, len(cut) + 1, name="line"), name=path.name)

@@ -76,12 +76,10 @@ def consensus_matrix(draws: np.ndarray) -> np.ndarray:
     return _agreement(_packed(drawn), np.stack([_packed(digit) for digit in digits]))
 
 
-def subsamples(
-    n_patients: int, n_resamples: int, rng: np.random.Generator, fraction: float = 0.8
-) -> np.ndarray:
-    """Resamples x patients, True for the `fraction` that is drawn without replacement."""
+def subsamples(n_patients: int, n_resamples: int, rng: np.random.Generator) -> np.ndarray:
+    """Resamples x patients, True for the 80% who are drawn without replacement."""
     check_number("n_resamples", n_resamples, 1, whole=True)
-    drawn = np.arange(n_patients) < round(fraction * n_patients)
+    drawn = np.arange(n_patients) < round(0.8 * n_patients)
     return rng.permuted(np.tile(drawn, (n_resamples, 1)), axis=1)
 
 

@@ -16,6 +16,7 @@ _ALTERED = ([1, 5, 6, 10], [2, 3, 5, 8], [1, 2, 5, 7, 8, 9, 10], [7], [1, 4, 9])
 _N_PATHWAYS, _GROUP_SIZE, _HEAVY_GROUP = 10, 50, 2
 _KNOWN, _INTERACT = 0.3, 0.1
 _ORIGIN = Origin("the paper's simulation", simulated=True)
+_BACKGROUND = 0.01
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,17 +36,16 @@ class BlockSimulation:
 
 
 def simulate_blocks(
-    n_genes: int = 1000, mutation_rate: float = 0.1, background_rate: float = 0.01, seed: int = 0
+    n_genes: int = 1000, mutation_rate: float = 0.1, seed: int = 0
 ) -> BlockSimulation:
     """Five groups of 50 patients, and ten pathways that share the genes equally.
 
     A gene of an altered pathway is mutated at `mutation_rate` (twice that in the third group), and
-    any gene at `background_rate` besides. The gene sets know about 30% of the members, and two
+    any gene at 1% besides. The gene sets know about 30% of the members, and two
     members of a pathway interact with probability 0.1.
     """
     check_number("n_genes", n_genes, 200, 50_000, whole=True)
     check_number("mutation_rate", mutation_rate, 0, 0.5)
-    check_number("background_rate", background_rate, 0, 1)
     rng = np.random.default_rng(seed)
     genes = pd.Index([f"G{i + 1:05}" for i in range(n_genes)])
     pathways = pd.Index([f"pathway {i + 1}" for i in range(_N_PATHWAYS)])
@@ -57,7 +57,7 @@ def simulate_blocks(
     group_of = np.repeat(np.arange(len(groups)), _GROUP_SIZE)
     rates = altered[:, pathway_of] * mutation_rate
     rates[_HEAVY_GROUP] *= 2
-    rates = 1 - (1 - rates) * (1 - background_rate)
+    rates = 1 - (1 - rates) * (1 - _BACKGROUND)
     mutated = sparse.csr_array(rng.random((len(group_of), n_genes)) < rates[group_of])
     patients = pd.Index([f"P{i + 1:03}" for i in range(len(group_of))])
 

@@ -21,11 +21,11 @@ def high_and_low(clinical: Clinical | None, phenotype: str, cut: int) -> pd.Seri
     return high.map({True: f"{phenotype} ≥ {cut}", False: f"{phenotype} < {cut}"})
 
 
-def most_specific(test: PermutationTest, n: int = 5) -> pd.DataFrame:
-    """Each group's `n` pathways with the smallest p-values, and their members."""
+def most_specific(test: PermutationTest) -> pd.DataFrame:
+    """Each group's five pathways with the smallest p-values, and their members."""
     cells = pd.DataFrame({"p_value": test.p_values.stack(), "q_value": test.q_values.stack()})
     cells = cells.rename_axis(["group", "pathway"]).reset_index().sort_values(["group", "p_value"])
-    best = cells.groupby("group").head(n).reset_index(drop=True)
+    best = cells.groupby("group").head(5).reset_index(drop=True)
     pairs = list(zip(best["pathway"], best["group"], strict=True))
     return best.assign(
         genes=[" ".join(test.fit.gene_sets.members(pathway)) for pathway, _ in pairs],

@@ -29,16 +29,16 @@ def on_terms_of(cohort: Cohort, reference: Cohort) -> Cohort:
     return cohort.over_genes(reference.genes, "not among the reference's genes")
 
 
-def rank_shifts(before: PathwayFit, after: PathwayFit, n: int = 3) -> pd.DataFrame:
-    """Where each group's top `n` pathways rank in the other fit; last if it lacks them."""
+def rank_shifts(before: PathwayFit, after: PathwayFit) -> pd.DataFrame:
+    """Where each group's top three pathways rank in the other fit; last if it lacks them."""
     ranks = _ranks(after)
-    top = before.table(n)[["group", "rank", "pathway"]]
+    top = before.table(3)[["group", "rank", "pathway"]]
     top = top[top["group"].isin(ranks.index)]
     last = ranks.shape[1]
     now = [
         int(ranks.loc[g].get(p, last)) for g, p in zip(top["group"], top["pathway"], strict=True)
     ]
-    return top.assign(rank_after=now, near_top=[rank <= max(n, last / 100) for rank in now])
+    return top.assign(rank_after=now, near_top=[rank <= max(3, last / 100) for rank in now])
 
 
 def stability(pairs: Mapping[str, tuple[PathwayFit, PathwayFit]]) -> pd.DataFrame:

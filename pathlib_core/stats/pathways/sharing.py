@@ -5,8 +5,8 @@ import pandas as pd
 from pathlib_core.solvers.pathway_fit import PathwayFit
 
 
-def sharing(fit: PathwayFit, n: int = 3) -> pd.DataFrame:
-    """For each pathway among any group's `n` best: those groups, and its lead genes there."""
+def sharing(fit: PathwayFit) -> pd.DataFrame:
+    """For each pathway among any group's three best: those groups, and its lead genes there."""
     frequencies = fit.cohort.frequencies().fillna(0)
     rows = [
         {
@@ -20,15 +20,15 @@ def sharing(fit: PathwayFit, n: int = 3) -> pd.DataFrame:
                 .index
             ),
         }
-        for name, found in fit.table(n).groupby("pathway", sort=False)
+        for name, found in fit.table(3).groupby("pathway", sort=False)
     ]
     return pd.DataFrame(rows).sort_values(
         "n_groups", ascending=False, kind="stable", ignore_index=True
     )
 
 
-def commonest_member(fit: PathwayFit, n: int = 3) -> tuple[str, int]:
-    """The gene that is in most of the groups' `n` best pathways, and in how many."""
-    table = fit.table(n)
+def commonest_member(fit: PathwayFit) -> tuple[str, int]:
+    """The gene that is in most of the groups' three best pathways, and in how many."""
+    table = fit.table(3)
     counts = (table["genes"] + " " + table["added_genes"]).str.split().explode().value_counts()
     return counts.index[0], int(counts.iloc[0])

@@ -26,6 +26,8 @@ _COLUMNS = [
     "p_value",
     "note",
 ]
+# A gene that is mutated in a smaller share of a group leaves too few patients to compare.
+_COMMON = 0.1
 
 
 def expression_tests(studies: Sequence[Study], genes: Iterable[str], seed: int = 0) -> pd.DataFrame:
@@ -46,7 +48,6 @@ def mutation_tests(
     cohort: Cohort,
     clinical: Clinical,
     genes: Mapping[str, Iterable[str]],
-    min_frequency: float = 0.1,
     seed: int = 0,
 ) -> pd.DataFrame:
     """Mutated against not, for those of each group's `genes` that are often mutated in it."""
@@ -54,7 +55,7 @@ def mutation_tests(
     for name, theirs in genes.items():
         group = cohort.group(name)
         mutated = group.over_genes(group.assayed_in_all().intersection(list(theirs))).to_frame() > 0
-        for gene in mutated.columns[mutated.mean() >= min_frequency]:
+        for gene in mutated.columns[mutated.mean() >= _COMMON]:
             rows.append(_test(name, gene, mutated[gene], clinical, seed))
     return _adjusted(rows)
 
