@@ -10,13 +10,16 @@ from pathlib_core.wording import listed
 
 
 def best_genes(fit: PathwayFit, group: str, n: int = 3) -> pd.DataFrame:
-    """The most often altered gene of each of the `n` best pathways, added genes included."""
+    """The most often altered gene of each of the `n` best pathways, added genes included.
+
+    `held` is the set of all the pathway's genes.
+    """
     shares, rows = fit.cohort.frequencies().loc[group], []
     for name in fit.top(group, n)["pathway"]:
         added = fit.added(name, group)
         own = shares[fit.gene_sets.members(name) + added].fillna(0)
-        rows.append((name, own.idxmax(), own.max(), own.idxmax() in added))
-    return pd.DataFrame(rows, columns=["pathway", "gene", "share", "added"])
+        rows.append((name, own.idxmax(), own.max(), own.idxmax() in added, set(own.index)))
+    return pd.DataFrame(rows, columns=["pathway", "gene", "share", "added", "held"])
 
 
 def describe_best(best: pd.DataFrame, group: str, method: str) -> str:
@@ -52,7 +55,10 @@ def describe_methods(best: Mapping[str, pd.DataFrame]) -> str:
     if all(other == first for other in others):
         verdict = "The methods lead with the same genes. " if others else ""
         return f"{verdict}{lead} {_listed(next(iter(genes.values())))}."
-    verdict = "agree in part" if first.intersection(*others) else "lead with different genes"
+    # One method's lead gene may be the second gene of the other's pathway.
+    held = (set().union(*table["held"]) for table in best.values())
+    common = sorted(first.union(*others).intersection(*held))
+    verdict = f"both report {listed(common)}" if common else "lead with different genes"
     each = (f"{_listed(names)} by the {method} method" for method, names in genes.items())
     return f"The methods {verdict}. {lead} {', and to '.join(each)}."
 

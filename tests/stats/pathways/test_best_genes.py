@@ -12,7 +12,8 @@ from pathlib_core.stats.pathways.best_genes import (
 
 
 def table(*genes, share=0.5, added=False):
-    return pd.DataFrame({"pathway": "P", "gene": genes, "share": share, "added": added})
+    columns = {"pathway": "P", "gene": genes, "share": share, "added": added}
+    return pd.DataFrame(columns).assign(held=[{gene} for gene in genes])
 
 
 @pytest.mark.parametrize("method", ["anchored", "published"])
@@ -50,11 +51,17 @@ def test_significant_pathways_are_counted_in_good_english(q_values, ending):
 
 
 @pytest.mark.parametrize(
-    ("other", "verdict"), [("BA", "the same genes"), ("AC", "in part"), ("CD", "different genes")]
+    ("other", "verdict"),
+    [("BA", "the same genes"), ("AC", "both report A."), ("CD", "different genes")],
 )
 def test_methods_are_compared_by_their_distinct_genes(other, verdict):
     text = describe_methods({"one": table(*"AAB"), "two": table(*other)})
     assert verdict in text and "down to A and B" in text
+
+
+def test_a_lead_gene_that_the_other_method_holds_too_is_agreement():
+    other = table("B").assign(held=[{"A", "B"}])
+    assert "both report A." in describe_methods({"one": table("A"), "two": other})
 
 
 def test_one_method_is_compared_with_nothing():
