@@ -15,8 +15,12 @@ window.addEventListener("DOMContentLoaded", () => {
     const rows = [...(body?.rows ?? [])];
     // Only words wrap, so that a table fits the page without breaking its numbers.
     for (const cell of rows.flatMap((row) => [...row.cells])) {
-      cell.classList.toggle("words", cell.textContent.includes(" "));
+      cell.classList.toggle("words", /[a-z].* | .*[a-z]/i.test(cell.textContent));
       cell.classList.toggle("long", cell.textContent.length > 24);
+    }
+    for (const head of table.tHead?.querySelectorAll("th") ?? []) {
+      const parts = head.textContent.split(/(?<=_)/);
+      head.replaceChildren(...parts.flatMap((part) => [document.createElement("wbr"), part]).slice(1));
     }
     if (rows.length <= 10 || table.tHead.rows.length > 1) continue;
 

@@ -12,7 +12,7 @@ def bibliography() -> str:
         prose = "".join(parameters.cells(notebook)[-1]["source"]).partition("## References")[2]
         for item in prose.split("\n- ")[1:]:
             text = " ".join(item.split())
-            key = (text.split()[0].replace("Ș", "S"), *re.findall(r"\((\d{4})\)", text)[:1])
+            key = (text.split()[0].replace("Ș", "S").lower(), *re.findall(r"\((\d{4})\)", text)[:1])
             wordings, chapters = works.setdefault(key, ([], []))
             wordings.append(text)
             chapters.append(f"[{notebook}](/notebooks/{notebook})")

@@ -20,6 +20,12 @@ from pathlib_core.errors import NotebookError
 from pathlib_core.locations import NOTEBOOKS, PACKAGE, PROJECT
 
 _JOB = "book"
+# The characters of a page's own parameters that may stand above its takeaways.
+_LONGEST_SHOWN = 300
+_REPEATED = (
+    "These pages are one analysis, run on different inputs. Read the first in full. The others "
+    "have the same text, so their takeaways and figures tell you what differs."
+)
 _FOLDED = {
     "parameters": "Parameters and their defaults",
     "solution": "Solution",
@@ -81,6 +87,8 @@ def _fold_set_up(notebook: nbformat.NotebookNode) -> None:
         tags = cell.metadata.setdefault("tags", [])
         if cell.source.startswith(("page = Page(", "page.finish()")):
             tags.append("remove-input")
+        if "injected-parameters" in tags and len(cell.source) > _LONGEST_SHOWN:
+            tags.append("hide-input")
         for tag, name in _FOLDED.items():
             if tag in tags:
                 tags += [] if {"hide-cell", "hide-input"} & set(tags) else ["hide-input"]
@@ -109,12 +117,14 @@ def _chapter(notebook: str, pages: list[PageSpec], source: Path) -> dict[str, An
     """The page that has the notebook's name, or else a list, with the others as its sections."""
     sections = [{"file": f"notebooks/{page.name}"} for page in pages if page.name != notebook]
     if len(sections) == len(pages):
-        _write_index(source / "notebooks" / f"{notebook}.md", parameters.title(notebook))
+        index = source / "notebooks" / f"{notebook}.md"
+        _write_index(index, parameters.title(notebook), _REPEATED * (len(pages) > 1))
     return {"file": f"notebooks/{notebook}"} | ({"sections": sections} if sections else {})
 
 
-def _write_index(path: Path, title: str) -> None:
-    path.write_text(f"# {_literal(title)}\n\n```{{tableofcontents}}\n```\n", encoding="utf-8")
+def _write_index(path: Path, title: str, note: str = "") -> None:
+    text = f"# {_literal(title)}\n\n{note}\n\n```{{tableofcontents}}\n```\n"
+    path.write_text(text, encoding="utf-8")
 
 
 def _literal(text: str) -> str:
