@@ -27,6 +27,7 @@ from pathlib_core.book.kinds import Count, Endpoint, Method, Names, Source, Whol
 from pathlib_core.book.page import Page
 from pathlib_core.data.load_expression import load_study
 from pathlib_core.plots.validation import target_excess
+from pathlib_core.stats.claims import MIN_COVERAGE
 from pathlib_core.stats.survival.signatures import drugs_for, fit_pathways, top_three
 from pathlib_core.stats.survival.targets import screen_targets
 from pathlib_core.stats.survival.validation import prepare
@@ -116,7 +117,7 @@ finding = "target that is raised in patients who really do worse"
 verdict = holds(f"a {finding}", f"no {finding}", len(backed), len(tested), "testable cohort")
 page.takeaway(
     f"The search finds {verdict}{named(backed)}."
-    + f" This is partial evidence, from {share:.0%} of the signatures' genes." * int(share < 0.8)
+    + f" This is partial evidence, from {share:.0%} of the signatures' genes." * int(share < MIN_COVERAGE)
 )
 yes, no = "confirmed on held-out patients", "not confirmed on held-out patients"
 verdict = holds(yes, no, len(worse), len(tested), "testable cohort")

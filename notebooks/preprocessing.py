@@ -23,6 +23,7 @@ from pathlib_core.data import load, spelling
 from pathlib_core.errors import examples
 from pathlib_core.plots import overview as plots
 from pathlib_core.stats import overview
+from pathlib_core.wording import counted
 
 # %% tags=["parameters"]
 # Parameters
@@ -57,16 +58,12 @@ graph = load.load_network(network, cohort, default="humannet", columns=columns)
 pathways = load.load_gene_sets(gene_sets, cohort, columns=columns)
 
 # %% tags=["hide-input"]
-def count(n, thing):
-    return f"{n:,} {thing}{'s' * int(n != 1)}"
-
-
 page.use(cohort, outcomes, assay, graph, pathways)
 n_empty = (cohort.burden == 0).sum()
 page.takeaway(
-    f"The mutations ({cohort.origin.name}) were read as {count(len(cohort.patients), 'patient')} "
-    f"and {count(cohort.matrix.nnz, 'mutated patient-gene pair')}. "
-    + (f"There is no functional mutation in {count(n_empty, 'patient')}." if n_empty
+    f"The mutations ({cohort.origin.name}) were read as {counted(len(cohort.patients), 'patient')} "
+    f"and {counted(cohort.matrix.nnz, 'mutated patient-gene pair')}. "
+    + (f"There is no functional mutation in {counted(n_empty, 'patient')}." if n_empty
        else "Every patient has at least one.")
 )
 sizes = cohort.burden.groupby(cohort.labels.rename("group")).agg(["size", "median", "max"])
@@ -92,10 +89,10 @@ unmatched = cohort.genes[~spelling.is_gene(cohort.genes)]
 
 # %% tags=["hide-input"]
 page.say(
-    f"The cohort has {count(len(cohort.genes), 'gene')}. "
-    + (f"The approved symbol replaced {count(len(renamed), 'name')}. " if len(renamed)
+    f"The cohort has {counted(len(cohort.genes), 'gene')}. "
+    + (f"The approved symbol replaced {counted(len(renamed), 'name')}. " if len(renamed)
        else "No name had to be changed. ")
-    + (f"That leaves {count(len(unmatched), 'name')} not recognised: {examples(unmatched, 8)}"
+    + (f"That leaves {counted(len(unmatched), 'name')} not recognised: {examples(unmatched, 8)}"
        + "." * (len(unmatched) <= 8) if len(unmatched) else "Every name was recognised.")
 )
 if len(renamed):
@@ -132,7 +129,7 @@ page.figure(
 )
 page.takeaway(
     (
-        f"Hypermutation is flagged in {count(flagged.sum(), 'patient')}, with "
+        f"Hypermutation is flagged in {counted(flagged.sum(), 'patient')}, with "
         f"{cohort.burden[flagged].sum() / cohort.matrix.nnz:.0%} of all the mutations."
         if flagged.any()
         else "No patient is hypermutated."
@@ -164,12 +161,12 @@ page.takeaway(
     f"The most often mutated gene is {tied[0]}, in {top['share'].iloc[0]:.0%} of assayed patients."
     if len(tied) == 1
     else f"Several genes tie as the most often mutated ({examples(tied)}), each in "
-    f"{count(top['mutated'].iloc[0], 'patient')}."
+    f"{counted(top['mutated'].iloc[0], 'patient')}."
 )
 if cohort.panels is not None:
     page.say(
-        f"The patients were sequenced on {count(len(cohort.panels), 'panel')}. Clustering uses the "
-        f"{count(len(cohort.assayed_in_all()), 'gene')} assayed in every patient."
+        f"The patients were sequenced on {counted(len(cohort.panels), 'panel')}. Clustering uses "
+        f"{counted(len(cohort.assayed_in_all()), 'gene')}: those assayed in every patient."
     )
 
 # %% [markdown]

@@ -28,6 +28,7 @@ from pathlib_core.data.load import load_gene_sets, load_mutations, load_network
 from pathlib_core.data.load_expression import cohorts_of, load_study
 from pathlib_core.plots.validation import across_k, rank_strips
 from pathlib_core.solvers.ntripath import ntripath
+from pathlib_core.stats.claims import MIN_COVERAGE
 from pathlib_core.stats.pathways.robustness import on_terms_of, rank_shifts, stability
 from pathlib_core.stats.survival.signatures import top_three
 from pathlib_core.stats.survival.survey import DRAW, compare, lead, overall_lead
@@ -240,7 +241,7 @@ page.show(
 if papers_way and "non-synonymous only" in leads:
     page.claim("park-nonsynonymous", **overall_lead(leads["non-synonymous only"]))
 means, share = overall["mean_lead"].dropna(), overall["coverage"].mean()
-partly = f" This is partial evidence, from {share:.0%} of the genes." if share < 0.8 else ""
+partly = f" This is partial evidence, from {share:.0%} of the genes." if share < MIN_COVERAGE else ""
 moved = means[means.abs() > DRAW]
 if means.empty:
     page.takeaway("No cohort measures enough genes to compare the splits by survival.")

@@ -9,13 +9,13 @@ from pathlib_core.stats.pathways.altered import FDR
 from pathlib_core.wording import listed
 
 
-def best_genes(fit: PathwayFit, group: str, n: int = 3) -> pd.DataFrame:
-    """The most often altered gene of each of the `n` best pathways, added genes included.
+def best_genes(fit: PathwayFit, group: str) -> pd.DataFrame:
+    """The most often altered gene of each of the three best pathways, added genes included.
 
     `held` is the set of all the pathway's genes.
     """
     shares, rows = fit.cohort.frequencies().loc[group], []
-    for name in fit.top(group, n)["pathway"]:
+    for name in fit.top(group)["pathway"]:
         added = fit.added(name, group)
         own = shares[fit.gene_sets.members(name) + added].fillna(0)
         rows.append((name, own.idxmax(), own.max(), own.idxmax() in added, set(own.index)))
